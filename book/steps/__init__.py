@@ -1,0 +1,1 @@
+"""The steps that set up the environment and build the site."""

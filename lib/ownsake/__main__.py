@@ -1,0 +1,5 @@
+import sys
+
+from ownsake.cli import main
+
+sys.exit(main())

@@ -1,0 +1,13 @@
+"""How many workers a `jobs` argument asks for."""
+
+import os
+
+from ownsake.errors import require_number
+
+
+def worker_count(jobs: int | None) -> int:
+    """None, or joblib's -1, is every core that this process may use."""
+    if jobs is None or jobs == -1:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    require_number("jobs", jobs, 1, 1024, whole=True)
+    return jobs

@@ -1,0 +1,33 @@
+"""Errors whose message is written for the user, and the checks of arguments that raise them."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Integral, Real
+
+
+class InputError(ValueError):
+    """A file, table or argument cannot be used. The message says where and why."""
+
+
+class NotComputableError(InputError):
+    """The trials are valid, but do not allow this statistic."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    return InputError(f"There is no {kind} called {name!r}. Choose from: {', '.join(known)}.")
+
+
+def listing(names: Sequence[object], most: int = 10) -> str:
+    others = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(str, names[:most])) + others
+
+
+def require_number(name: str, value: object, low: float, high: float, *, whole: bool = False) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
+        raise InputError(f"{name} must be a {'whole ' * whole}number, not {value!r}.")
+    if not low <= float(value) <= high:  # type: ignore[arg-type]
+        allowed = f"at least {low:,.12g}" if high == float("inf") else f"from {low:,.12g} to {high:,.12g}"
+        raise InputError(f"{name} must be {allowed}, not {value}.")
+
+
+def require_seed(seed: object) -> None:
+    require_number("seed", seed, 0, float("inf"), whole=True)

@@ -1,0 +1,1 @@
+"""Maximum-likelihood fitting, on vectorised kernels."""

@@ -1,0 +1,6 @@
+import numpy as np
+
+class Objective:
+    people: int
+    width: int
+    def evaluate(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]: ...

@@ -1,0 +1,12 @@
+import numpy as np
+
+from ownsake.fitting.objective import Objective
+
+def minimise(
+    objective: Objective,
+    starts: np.ndarray,
+    free: np.ndarray,
+    bounds: np.ndarray,
+    knees: np.ndarray,
+    people: range | None = None,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...

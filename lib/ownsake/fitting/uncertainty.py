@@ -1,0 +1,95 @@
+"""How well the data fix each estimate: standard errors, and flags where a standard error would mislead."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ownsake.fitting.search import Optimum, Problem
+
+NO_WORSE = 1e-5  # in log likelihood
+STEP = 1e-5  # on the search scale
+
+
+class Estimates(NamedTuple):
+    """Arrays [person, parameter] over the own parameters and then the shared, and each person's loss."""
+
+    values: np.ndarray
+    errors: np.ndarray
+    flags: np.ndarray
+    counted: np.ndarray  # false where the person's design gives the parameter no effect at all
+    losses: np.ndarray
+
+
+def assess(problem: Problem, optimum: Optimum) -> Estimates:
+    free = problem.own | problem.shared
+    slots, own = list(free), len(problem.own)
+    bounds = np.array([parameter.bounds for parameter in free.values()]).reshape(-1, 2)
+    knees = np.array([parameter.knee for parameter in free.values()])
+
+    _, gradients = problem.objective.evaluate(problem.fresh_starts(8, np.random.default_rng(0)))
+    counted = (np.abs(gradients[:, :, slots]) > 1e-9).any(axis=1)
+    counted[:, own:] = True
+    points, losses, anywhere = _slide_to_bounds(problem, optimum)
+    values = points[:, slots]
+    on_bound = (values == bounds[:, 0]) | (values == bounds[:, 1])
+    stretch = np.hypot(values, knees)  # d parameter / d search scale
+    errors = np.sqrt(_variances(_curvature(problem, points, slots, stretch), on_bound, own))
+
+    # An estimate is unidentified if two standard errors span all that was searched.
+    vague = ~(2 * errors < np.ptp(np.arcsinh(bounds / knees[:, np.newaxis]), axis=1)) & ~on_bound
+    vague[:, :own] |= anywhere
+    flags = np.where(vague, "unidentified", np.where(on_bound, "bound", "")).astype(object)
+    errors = np.where(flags == "", errors * stretch, np.nan)
+    flags[~optimum.converged, :own] = "not converged"
+    return Estimates(values, errors, flags, counted, losses)
+
+
+def _slide_to_bounds(problem: Problem, optimum: Optimum) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Move estimates onto a bound that fits no worse, since a descent stops anywhere on such a plateau.
+
+    Also says where both bounds fit no worse; those estimates go to the value nearest zero.
+    """
+    points, losses = optimum.points.copy(), optimum.losses.copy()
+    anywhere = np.zeros((len(points), len(problem.own)), bool)
+    for index, (slot, parameter) in enumerate(problem.own.items()):
+        moved = np.repeat(points[:, np.newaxis], 3, axis=1)
+        moved[:, :, slot] = [np.clip(0, *parameter.bounds), *parameter.bounds]
+        there, _ = problem.objective.evaluate(moved)
+        no_worse = there <= losses[:, np.newaxis] + NO_WORSE
+        anywhere[:, index] = no_worse[:, 0] = no_worse.all(axis=1)
+        who = np.flatnonzero(no_worse.any(axis=1))
+        where = no_worse[who].argmax(axis=1)
+        points[who], losses[who] = moved[who, where], there[who, where]
+    return points, losses, anywhere
+
+
+def _curvature(problem: Problem, points: np.ndarray, slots: list[int], stretch: np.ndarray) -> np.ndarray:
+    """Each person's second derivatives on the search scale, from differences of the exact gradient."""
+    steps = np.zeros((len(points), len(slots), points.shape[1]))
+    steps[:, range(len(slots)), slots] = STEP * stretch
+    ahead, behind = (problem.objective.evaluate(points[:, np.newaxis] + sign * steps)[1] for sign in (1, -1))
+    with np.errstate(all="ignore"):  # a step past a bound may leave the model's domain; it is not used
+        curvature = (ahead - behind)[:, :, slots] * stretch[:, np.newaxis] / (2 * STEP)
+        return (curvature + curvature.swapaxes(1, 2)) / 2
+
+
+def _variances(curvature: np.ndarray, on_bound: np.ndarray, own: int) -> np.ndarray:
+    """The diagonal of the inverse of the group's curvature, with estimates on a bound held there."""
+    curvature = np.where(on_bound[:, :, np.newaxis] | on_bound[:, np.newaxis], 0, curvature)
+    strengths, axes = np.linalg.eigh(np.nan_to_num(curvature[:, :own, :own], posinf=0, neginf=0))
+    flat = strengths < 1e-8
+
+    def inverse(along_flat: float) -> np.ndarray:
+        weights = np.where(flat, along_flat, 1 / np.where(flat, 1, strengths))
+        return (axes * weights[:, np.newaxis]) @ axes.swapaxes(1, 2)
+
+    variances = np.full(on_bound.shape, np.inf)
+    variances[:, :own] = np.diagonal(inverse(along_flat=1e8), axis1=1, axis2=2)
+    if curvature.shape[1] > own:  # people are linked only through the shared parameter
+        link = curvature[:, :own, own]
+        response = (inverse(along_flat=0) @ link[:, :, np.newaxis])[:, :, 0]
+        information = curvature[:, own, own].sum() - (link * response).sum()
+        if information > 0:
+            variances[:, own] = 1 / information
+            variances[:, :own] += response**2 / information
+    return variances

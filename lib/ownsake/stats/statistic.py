@@ -1,0 +1,28 @@
+"""The one shape in which every test and descriptive is returned."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from math import nan
+
+
+@dataclass(frozen=True)
+class Statistic:
+    """A named value with whatever else applies to it. `p` is two-tailed."""
+
+    statistic: str
+    value: float
+    df1: float = nan
+    df2: float = nan
+    p: float = nan
+    effects: dict[str, float] = field(default_factory=dict)  # by name; the first is the one papers print
+    direction: float = nan  # positive or negative as the effect is
+    n: float = nan
+    note: str = ""
+
+    @property
+    def effect(self) -> float:
+        return next(iter(self.effects.values()), nan)
+
+    def noting(self, note: str) -> Statistic:
+        return replace(self, note="; ".join(filter(None, [self.note, note])))

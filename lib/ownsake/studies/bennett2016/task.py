@@ -1,0 +1,161 @@
+"""The card task: its design constants, its trial table, and a session of it played by simulated people."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ownsake.declaration import Column
+from ownsake.errors import InputError, require_number, unknown
+
+MOST_CARDS = 51
+LONGEST_DELAY = 86_400
+
+
+@dataclass(frozen=True)
+class Design:
+    """The constants of experiment 1. The first four shape the models, and the rest only the simulation."""
+
+    prize: float = 20
+    p_win: float = 0.5
+    resolution: Literal["cards", "instant"] = "cards"
+    cards: int = 5
+    costs: tuple[float, ...] = (0, 1, 3, 5)
+    delays: tuple[float, ...] = (18,)
+    blocks: int = 7
+    trials_per_cost: int = 4
+    miss_rate: float = 0.0167
+    catch_rate: float = 0.1
+    catch_pass_rate: float = 0.9688
+
+    def __post_init__(self) -> None:
+        require_number("prize", self.prize, 1e-3, 1e6)
+        require_number("p_win", self.p_win, 0.001, 0.999)
+        if self.resolution not in ("cards", "instant"):
+            raise unknown("resolution", self.resolution, ["cards", "instant"])
+        require_number("cards", self.cards, 1, MOST_CARDS, whole=True)
+        if self.cards % 2 == 0:
+            raise InputError(f"cards must be odd, so that one colour has the majority, not {self.cards}.")
+        for name, values, most in [("costs", self.costs, 1e6), ("delays", self.delays, LONGEST_DELAY)]:
+            if not values:
+                raise InputError(f"{name} needs at least one value.")
+            for value in values:
+                require_number(f"Each of {name}", value, 0, most)
+        for name in ("blocks", "trials_per_cost"):
+            require_number(name, getattr(self, name), 1, math.inf, whole=True)
+        for name in ("miss_rate", "catch_rate", "catch_pass_rate"):
+            require_number(name, getattr(self, name), 0, 1)
+
+    @property
+    def trials(self) -> int:
+        return self.blocks * self.trials_per_cost * len(self.costs)
+
+
+EXPERIMENTS = {
+    "1": Design(),
+    "2": Design(delays=(6, 18, 30), blocks=6, trials_per_cost=3, miss_rate=0.0111, catch_pass_rate=0.975),
+}
+CATCH_PENALTY = 100  # cents
+MOST_CATCH_FAILURES = 2
+
+
+def columns(design: Design) -> list[Column]:
+    return [
+        Column(
+            "cost",
+            "price of the informative option in cents, paid only on a win",
+            "number",
+            required=True,
+            high=design.prize,
+            advice="If your prize was larger, set the design constant 'prize'.",
+        ),
+        Column(
+            "informative",
+            "1 if the informative option was chosen, 0 if not; blank if the trial was missed",
+            "binary",
+            required=True,
+            may_be_blank=True,
+        ),
+        Column(
+            "delay",
+            "seconds from the choice to the outcome; needed where it varies",
+            "number",
+            required=design.resolution == "instant",
+            high=LONGEST_DELAY,
+        ),
+        Column("won", "1 if the lottery was won", "binary", may_be_blank=True),
+        Column("informative_key", "key that chose the informative option", "text", levels=("left", "right")),
+        Column("informative_label", "label of the informative option", "text", levels=("A", "B")),
+        Column("catch_passed", "on a catch trial, 1 if it was answered in time", "binary", may_be_blank=True),
+    ]
+
+
+def experiment_of(trials: pd.DataFrame) -> str:
+    """Which of the paper's experiments a table that does not say so resembles."""
+    return "2" if "delay" in trials and trials["delay"].nunique() > 1 else "1"
+
+
+def excluded(trials: pd.DataFrame) -> dict[str, str]:
+    """The people whom the paper's analyses leave out, and why."""
+    if "catch_passed" not in trials:
+        return {}
+    failures = trials["participant"][trials["catch_passed"] == 0].value_counts()
+    return {str(who): f"failed {n} catch trials" for who, n in failures.items() if n > MOST_CATCH_FAILURES}
+
+
+def play(
+    design: Design,
+    people: int,
+    predict: Callable[[pd.DataFrame, np.ndarray], np.ndarray],
+    rng: np.random.Generator,
+) -> pd.DataFrame:
+    """A session for each person. `predict` gives each trial's probability of an informative choice."""
+    if max(design.costs) > design.prize:
+        raise InputError(f"The costs {design.costs} must not exceed the prize, {design.prize}.")
+    person = np.repeat(np.arange(people), design.trials)
+    trials = schedule(design, people, rng)
+    informative = rng.random(len(trials)) < predict(trials, person)
+    missed = rng.random(len(trials)) < design.miss_rate
+    trials["informative"] = np.where(missed, np.nan, informative)
+    trials["catch_passed"] = catch_trials(design, people, rng).ravel()
+    return trials
+
+
+def schedule(design: Design, people: int, rng: np.random.Generator) -> pd.DataFrame:
+    """Prices shuffled within blocks, delays rotated over blocks, and the same share of wins at each price."""
+    shape = (people, design.blocks, len(design.costs), design.trials_per_cost)
+    person, block, price, _ = np.indices(shape)
+    per_price = design.blocks * design.trials_per_cost
+    order = rng.random((people, len(design.costs), 1, per_price)).argsort(axis=-1)
+    ranks = order.reshape(people, len(design.costs), design.blocks, -1).swapaxes(1, 2)
+    won = ranks + rng.random((people, 1, 1, 1)) < design.p_win * per_price
+    shuffle = rng.random((people, design.blocks, shape[2] * shape[3])).argsort(axis=-1)
+
+    def shuffled(values: np.ndarray) -> np.ndarray:
+        return np.take_along_axis(values.reshape(shuffle.shape), shuffle, axis=-1).ravel()
+
+    def counterbalanced(*levels: str) -> np.ndarray:
+        return np.array(levels, object)[rng.random((people, design.trials)).argsort(axis=-1).ravel() % 2]
+
+    return pd.DataFrame(
+        {
+            "block": block.ravel() + 1,
+            "trial": np.tile(np.arange(design.trials) + 1, people),
+            "cost": np.array(design.costs, float)[shuffled(price)],
+            "delay": np.array(design.delays, float)[(person + block).ravel() % len(design.delays)],
+            "informative_key": counterbalanced("left", "right"),
+            "informative_label": counterbalanced("A", "B"),
+            "won": shuffled(won).astype(float),
+        }
+    )
+
+
+def catch_trials(design: Design, people: int, rng: np.random.Generator) -> np.ndarray:
+    """1 for a pass, 0 for a failure and NaN on ordinary trials, for people who escape the exclusion rule."""
+    is_catch = rng.random((people, design.trials)).argsort(axis=1) < round(design.catch_rate * design.trials)
+    failed = is_catch & (rng.random(is_catch.shape) >= design.catch_pass_rate)
+    failed &= failed.cumsum(axis=1) <= MOST_CATCH_FAILURES
+    return np.where(is_catch, ~failed, np.nan)

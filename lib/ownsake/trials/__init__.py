@@ -1,0 +1,1 @@
+"""Trial tables: their columns, and reading and checking them."""

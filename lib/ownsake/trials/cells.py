@@ -1,0 +1,77 @@
+"""What one cell of a trial table means, however it was typed."""
+
+import math
+import re
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+
+from ownsake.declaration import Column
+from ownsake.writing import restore_text
+
+BLANK = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"})
+_WORDS = {"yes": 1.0, "true": 1.0, "y": 1.0, "no": 0.0, "false": 0.0, "n": 0.0}
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+class CellError(Exception):
+    """What is wrong with a cell, as a sentence that follows its address."""
+
+
+def spelling(cell: object) -> str:
+    """A cell as text, in which 7.0 is 7: a column of ids turns to floats when one is missing."""
+    if isinstance(cell, str):
+        return cell.strip()
+    if pd.isna(cell) is True:
+        return ""
+    return str(int(cell)) if isinstance(cell, float | np.floating) and cell.is_integer() else str(cell)
+
+
+def parse_cell(cell: object, column: Column) -> str | float | None:
+    """The cell's value, or None if it is blank and may be."""
+    text = spelling(cell)
+    # A person may be called NA, so free text is blank only when it is empty.
+    if not text or ((column.kind != "text" or column.levels) and text.lower() in BLANK):
+        if column.may_be_blank:
+            return None
+        raise CellError(f"{text!r} is no value, and one is needed." if text else "the cell is empty.")
+    if column.kind == "text":
+        return _parse_level(text, column) if column.levels else restore_text(text)
+    if column.kind == "binary":
+        number = _WORDS.get(text.lower(), _parse_number(cell, text))
+        if number not in (0, 1):
+            raise CellError(
+                f"{text!r} is not 1 or 0. Other codes can be mapped with --value (in Python, values=)."
+            )
+        return number
+    number = _parse_number(cell, text)
+    if number is None or not math.isfinite(number):
+        raise CellError(f"{text!r} is not a number.")
+    if column.kind == "whole" and not number.is_integer():
+        raise CellError(f"{text!r} is not a whole number.")
+    if number < column.low:
+        raise CellError(f"{text} is out of range: the lowest allowed is {column.low:,.12g}.")
+    if number > column.high:
+        raise CellError(
+            f"{text} is out of range: the highest allowed is {column.high:,.12g}. {column.advice}".strip()
+        )
+    return number
+
+
+def _parse_level(text: str, column: Column) -> str:
+    for level in column.levels:
+        if level.lower() == text.lower():
+            return level
+    raise CellError(f"{text!r} is not one of {', '.join(column.levels)}.")
+
+
+def _parse_number(cell: object, text: str) -> float | None:
+    if isinstance(cell, Real):
+        return float(cell)
+    if _MAYBE_THOUSANDS.fullmatch(text):
+        raise CellError(
+            f"{text!r} could be {text.replace(',', '.')} or {text.replace(',', '')}. Write one of those."
+        )
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text.lower()) else None

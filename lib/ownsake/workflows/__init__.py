@@ -1,0 +1,1 @@
+"""Analysing a sample, and simulating whole studies many times over."""

@@ -1,0 +1,82 @@
+"""Running a paper's results on a trial table."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ownsake import stored
+from ownsake.cores import worker_count
+from ownsake.declaration import Result
+from ownsake.errors import InputError, NotComputableError, require_seed
+from ownsake.progress import progress
+from ownsake.stats import Statistic
+from ownsake.trials.checking import source_of
+from ownsake.workflows.sample import Sample
+
+if TYPE_CHECKING:
+    from ownsake.verbs import Study
+
+
+def analyse(study: Study, trials: pd.DataFrame, seed: int, jobs: int | None) -> pd.DataFrame:
+    require_seed(seed)
+    if trials[study.response].isna().all():
+        raise InputError(f"Every trial is missed: column {study.response!r} is blank throughout.")
+    samples, excluded = split_experiments(study, trials, seed, worker_count(jobs))
+    printed, results, rows = stored.printed_results(study.name), study.results, []
+    for name, paper in progress(printed.iterrows(), "results", len(printed)):
+        result = results.get(name, Result())
+        sample = samples.get(result.experiment or "")
+        source = source_of(sample.trials) if sample else result.derived_from
+        found = _compute(result, sample, paper["statistic"])
+        if sample and result.compute:
+            found = found.noting(excluded[result.experiment or ""])
+        rows.append(
+            {"id": name, **statistic_row(found), "printed": float(paper["value"] or "nan")}
+            | {"source": None if np.isnan(found.value) else source}
+            | {"description": paper["description"], "note": found.note}
+        )
+    first = ["id", "statistic", "value", "df1", "df2", "p", "printed"]
+    return pd.DataFrame(rows, columns=first + [name for name in rows[0] if name not in first])
+
+
+def split_experiments(
+    study: Study, trials: pd.DataFrame, seed: int, jobs: int
+) -> tuple[dict[str, Sample], dict[str, str]]:
+    """A sample for each experiment, without the people that the paper's rules exclude, and a note of them."""
+    parts = dict(iter(trials.groupby("experiment"))) if "experiment" in trials else {"": trials}
+    if len(parts) == 1 and not parts.keys() <= study.experiments.keys():
+        parts = {study.experiment_of(trials): trials}
+    if strange := [label for label in parts if label not in study.experiments]:
+        raise InputError(
+            f"Column 'experiment' holds {strange[0]!r}, but the paper's are {', '.join(study.experiments)}. "
+            "Map yours to those with --value (in Python, read(values=)), or analyse one at a time."
+        )
+    samples, notes = {}, {}
+    for label, part in parts.items():
+        excluded = study.excluded(part)
+        samples[label] = Sample(study, part[~part["participant"].isin(excluded)], label, seed, jobs)
+        notes[label] = "; ".join(f"{who} is excluded, having {why}" for who, why in excluded.items())
+    return samples, notes
+
+
+def statistic_row(found: Statistic) -> dict[str, Any]:
+    names = ["statistic", "value", "df1", "df2", "p", "n", "effect"]
+    return {name: getattr(found, name) for name in names} | {"effect_name": next(iter(found.effects), None)}
+
+
+def _compute(result: Result, sample: Sample | None, statistic: str) -> Statistic:
+    try:
+        if result.compute is None and result.derive:
+            return result.derive()
+        if result.compute is None:
+            raise NotComputableError("quoted from the paper")
+        if sample is None:
+            raise NotComputableError(f"needs trials of experiment {result.experiment}")
+        if sample.choices.empty:
+            raise NotComputableError("no answered trial is left")
+        return result.compute(sample)
+    except NotComputableError as reason:
+        return Statistic(statistic, np.nan, note=f"not computed: {reason}")

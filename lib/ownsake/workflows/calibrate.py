@@ -1,0 +1,80 @@
+"""Calibrating a cohort by simulated moments: settings at which simulated studies match a few printed numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from ownsake import stored
+from ownsake.workflows.parallel import parallel_map
+from ownsake.workflows.repeat import Account, simulated_sample
+
+if TYPE_CHECKING:
+    from ownsake.verbs import Study
+
+ACCOUNTS: tuple[Account, ...] = ("paper", "rival")
+STUDIES = 100  # simulated for each try
+SEED = 1_000_003  # apart from the repeats' seeds, so that no cohort is judged on the draws it was fitted to
+
+
+def calibrate(study: Study, *, studies: int = STUDIES, jobs: int | None = None) -> dict[str, Any]:
+    """What `data/cohorts/` stores: for the paper's model and the rival, a calibration per set of guesses."""
+    tasks = [(account, guess) for account in ACCOUNTS for guess in study.cohorts.guesses]
+    found = parallel_map(partial(_calibrate_once, study, studies), tasks, jobs, "calibrations")
+    count = len(study.cohorts.guesses)
+    return {
+        "command": f"ownsake calibrate {study.name} --out data/cohorts/{study.name}.json",
+        "caution": "Settings for simulation. They are not estimates of the real participants' values.",
+        **{account: found[i * count : (i + 1) * count] for i, account in enumerate(ACCOUNTS)},
+    }
+
+
+def moments(study: Study, account: Account, settings: Mapping[str, float], studies: int) -> np.ndarray:
+    """The targets [study, target] in simulated studies. The same draws serve every call."""
+    declared, population, rows = study.results, getattr(study.cohorts, account), []
+    names = dict.fromkeys(name for name, _ in study.cohorts.targets)
+    experiments = {name: study.experiment_label(declared[name].experiment) for name in names}
+    for number in range(studies):
+        samples = {
+            label: simulated_sample(study, population, settings, label, [SEED, number])
+            for label in set(experiments.values())
+        }
+        found = {name: declared[name].compute(samples[experiments[name]]) for name in names}  # type: ignore[misc]
+        rows.append([getattr(found[name], field) for name, field in study.cohorts.targets])
+    return np.array(rows)
+
+
+def _calibrate_once(study: Study, studies: int, task: tuple[Account, Mapping[str, float]]) -> dict[str, Any]:
+    account, guess = task
+    free = getattr(study.cohorts, account).free
+    low, first, high = np.array(list(free.values()), float).T
+    printed = np.array([stored.printed_number(study.name, *target) for target in study.cohorts.targets])
+    # Positive settings are searched on the log scale. The search runs over 1 to 2, so that scipy's relative
+    # steps are a few per cent of each range, and wide enough to see past the grain of discrete choices.
+    logged = low > 0
+
+    def scaled(values: np.ndarray) -> np.ndarray:
+        return np.where(logged, np.log(np.where(logged, values, 1)), values)
+
+    def settings_at(point: np.ndarray) -> dict[str, float]:
+        values = scaled(low) + (point - 1) * (scaled(high) - scaled(low))
+        values[logged] = np.exp(values[logged])
+        return {**{name: float(f"{value:.4g}") for name, value in zip(free, values, strict=True)}, **guess}
+
+    def misfit(point: np.ndarray) -> np.ndarray:
+        """Each target's distance, in units of its spread from one study to the next."""
+        simulated = moments(study, account, settings_at(point), studies)
+        return (np.median(simulated, axis=0) - printed) / simulated.std(axis=0)
+
+    start = 1 + (scaled(first) - scaled(low)) / (scaled(high) - scaled(low))
+    best = least_squares(misfit, start, bounds=(1, 2), diff_step=0.02, xtol=2e-3, ftol=1e-2, max_nfev=20)
+    labels = [f"{name} {field}" for name, field in study.cohorts.targets]
+    return {
+        "settings": settings_at(best.x),
+        "guessed": list(guess),
+        "misfit_in_sd": dict(zip(labels, best.fun.round(2).tolist(), strict=True)),
+    }
