@@ -5,6 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from ownsake.declaration import Cohorts, Population
+from ownsake.studies.bennett2016.models import PARAMETERS
+
+LARGEST = {parameter.name: parameter.bounds[1] for parameter in PARAMETERS}  # nobody is beyond a fit's reach
 
 
 def draw_people(
@@ -14,8 +17,8 @@ def draw_people(
     link = settings["correlation"]
     precision = link * taste + np.sqrt(1 - link**2) * noise
     return {
-        "k": settings["taste_median"] * np.exp(settings["taste_spread"] * taste),
-        "beta": settings["beta_median"] * np.exp(settings["beta_spread"] * precision),
+        "k": np.minimum(settings["taste_median"] * np.exp(settings["taste_spread"] * taste), LARGEST["k"]),
+        "beta": np.minimum(settings["beta_median"] * np.exp(settings["beta_spread"] * precision), LARGEST["beta"]),
         "epsilon": np.full(people, settings["epsilon"]),
     }
 
@@ -28,7 +31,8 @@ def draw_rivals(
     return {"bias": drawn.pop("k") * drawn["beta"], **drawn}
 
 
-_FREE = {"taste_spread": (0.1, 1, 3), "beta_median": (0.5, 5, 50), "epsilon": (0.001, 0.05, 0.4)}
+# The targets hardly tell slips from low precision. The paper calls the slip rate small; we read that as 0.1 at most.
+_FREE = {"taste_spread": (0.1, 1, 3), "beta_median": (0.5, 5, 50), "epsilon": (0.001, 0.05, 0.1)}
 
 COHORTS = Cohorts(
     paper=Population("up", draw_people, {"taste_median": (0.002, 0.03, 0.3), **_FREE}),
