@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from ownsake.workflows.sample import Sample
 
 Source = Literal["model", "simulated", "real", "user", "printed", "schematic"]
+
+
+def constant(default: Any, meaning: str) -> Any:
+    """A field of a study's design, with its line in the manual."""
+    return field(default=default, metadata={"meaning": meaning})
 
 
 @dataclass(frozen=True)

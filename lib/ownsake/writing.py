@@ -26,6 +26,9 @@ def csv_text(table: pd.DataFrame) -> str:
     safe = table.rename(columns=protect_text)
     for name in safe.select_dtypes(exclude=["number", "bool"]):
         safe[name] = safe[name].map({cell: protect_text(cell) for cell in safe[name].dropna().unique()})
+    for name in safe.select_dtypes("float"):  # a blank makes floats of a column of 1s and 0s
+        if ((known := safe[name].dropna()) % 1 == 0).all() and (known.abs() < 1e15).all():
+            safe[name] = safe[name].astype("Int64")
     return safe.to_csv(index=False, lineterminator="\n")
 
 

@@ -9,4 +9,5 @@ def minimise(
     bounds: np.ndarray,
     knees: np.ndarray,
     people: range | None = None,
+    flat: float = 1e-6,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...

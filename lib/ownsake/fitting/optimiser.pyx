@@ -17,12 +17,12 @@ from ownsake.fitting.objective cimport MOST_PARAMETERS, Objective
 cdef enum:
     MOST_EVALUATIONS = 1000
 
-cdef double FLAT = 1e-6  # a descent ends when no slope on the search scale is steeper than this,
-cdef double FLAT_ENOUGH = 1e-3  # and has converged if rounding error stops it below this
+cdef double FLAT_ENOUGH = 1e-3  # a descent has converged if no slope on the search scale is steeper
 cdef double LONGEST_STEP = 2
 cdef double TIE = 1e-9  # losses this close are equal, and the earlier start is kept
 
 ctypedef struct Space:  # the free parameters, on the search scale
+    double flat  # a descent ends when no slope is steeper
     Py_ssize_t size
     Py_ssize_t slot[MOST_PARAMETERS]
     double lower[MOST_PARAMETERS]
@@ -166,7 +166,7 @@ cdef inline bint advance(Descent* d, const Space* space, double loss, const doub
             d.point[i], d.slope[i] = d.trial[i], slope[i]
             if not leaves_bounds(d, space, i, -slope[i]):
                 d.steepest = max(d.steepest, fabs(slope[i]))
-        if d.steepest < FLAT:
+        if d.steepest < space.flat:
             return False
         if d.evaluations == 1:
             reset_curvature(d, space.size)
@@ -244,11 +244,12 @@ cdef void descend_all(Objective objective, const Space* space, Py_ssize_t person
 
 
 def minimise(Objective objective not None, const double[:, :, :] starts, const int64_t[::1] free,
-             const double[:, ::1] bounds, const double[::1] knees, people=None):
+             const double[:, ::1] bounds, const double[::1] knees, people=None, double flat=1e-6):
     """Each person's best point, its loss, and whether that descent converged.
 
     `starts` is [person, start, parameter]. The parameters listed in `free` are searched, each with a row of
     `bounds` and a knee; the others stay as each start has them. `people` is a range, by default everyone.
+    A descent ends when no slope on the search scale is steeper than `flat`.
     """
     people = range(objective.people) if people is None else people
     cdef Py_ssize_t first = people.start, count = len(people), row, i
@@ -262,7 +263,7 @@ def minimise(Objective objective not None, const double[:, :, :] starts, const i
         raise ValueError("Each free parameter needs two bounds and a knee.")
 
     cdef Space space
-    space.size = free.shape[0]
+    space.size, space.flat = free.shape[0], flat
     for i in range(space.size):
         space.slot[i], space.knee[i] = free[i], knees[i]
         space.lower[i], space.upper[i] = asinh(bounds[i, 0] / knees[i]), asinh(bounds[i, 1] / knees[i])

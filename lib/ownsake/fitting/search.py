@@ -12,11 +12,14 @@ from ownsake.fitting.objective import Objective
 from ownsake.fitting.optimiser import minimise
 from ownsake.progress import progress
 
-STARTS = 24
+STARTS = 16
+CANDIDATES = 16  # each start is the best of this many points
+ROUGH, FINE, EXACT = 1e-2, 1e-4, 1e-6  # the slopes at which descents stop
 PEOPLE_PER_TASK = 100  # fewer than this are not worth a thread
 GRID_POINTS = 8
-MOST_REFINEMENTS = 40
-WORTH_REFINING = 1e-6  # in log likelihood
+MOST_REFINEMENTS = 60
+PATIENCE = 6
+CLOSE = 4  # in log likelihood: one person's change of optimum can move the profile this far
 
 
 class Optimum(NamedTuple):
@@ -36,27 +39,44 @@ class Problem:
     shared: dict[int, Parameter]
     workers: int
 
-    def descend(self, starts: np.ndarray) -> Optimum:
+    def descend(self, starts: np.ndarray, flat: float = EXACT) -> Optimum:
         """Each person's best own parameters, from starts [person, start, parameter]."""
         free = np.array(list(self.own), np.int64)
         bounds = np.array([parameter.bounds for parameter in self.own.values()], float).reshape(-1, 2)
         knees = np.array([parameter.knee for parameter in self.own.values()], float)
         everyone = range(self.objective.people)
         if len(everyone) <= PEOPLE_PER_TASK:
-            return Optimum(*minimise(self.objective, starts, free, bounds, knees))
+            return Optimum(*minimise(self.objective, starts, free, bounds, knees, flat=flat))
         tasks = [everyone[first : first + PEOPLE_PER_TASK] for first in everyone[::PEOPLE_PER_TASK]]
         with ThreadPoolExecutor(self.workers) as threads:
             parts = threads.map(
-                lambda some: minimise(self.objective, starts, free, bounds, knees, some), tasks
+                lambda some: minimise(self.objective, starts, free, bounds, knees, some, flat), tasks
             )
             return Optimum(*map(np.concatenate, zip(*progress(parts, self.name, len(tasks)), strict=True)))
 
-    def fresh_starts(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """A Latin hypercube, the same for everyone, so that nobody's fit depends on their place in the table."""
-        starts = np.tile(self.held, (count, 1))
-        for slot, parameter in self.own.items():
-            starts[:, slot] = spread_over(parameter, (rng.permutation(count) + rng.random(count)) / count)
-        return np.broadcast_to(starts, (self.objective.people, *starts.shape))
+    def candidates(self, groups: int, size: int, rng: np.random.Generator) -> np.ndarray:
+        """Points [group, member, parameter], in groups that each keep to one band of one parameter."""
+        points = np.tile(self.held, (groups, size, 1))
+        group = np.arange(groups)[:, np.newaxis]
+        for index, (slot, parameter) in enumerate(reversed(self.own.items())):
+            fractions = (rng.random((groups, size)).argsort() + rng.random((groups, size))) / size
+            band, turn = np.divmod(group, len(self.own))
+            banded = (band + fractions) / max(1, (turn == index).sum())
+            points[:, :, slot] = spread_over(parameter, np.where(turn == index, banded, fractions))
+        return points
+
+    def fresh_starts(self, count: int, rng: np.random.Generator, shared: float = 0) -> np.ndarray:
+        """Each person's best candidate from each group.
+
+        Everyone has the same candidates, so that nobody's fit depends on their place in the table.
+        """
+        if count == 0:
+            return np.empty((self.objective.people, 0, len(self.held)))
+        points = self.candidates(count, CANDIDATES, rng)
+        points[:, :, list(self.shared)] = shared
+        chosen = self.objective.best_of_each(points)
+        chosen[:, rng.permutation(count)[: count // 4]] = 0  # the best candidates often lie on one plateau
+        return points[np.arange(count), chosen]
 
 
 def spread_over(parameter: Parameter, fractions: np.ndarray) -> np.ndarray:
@@ -85,46 +105,64 @@ def _search_profile(problem: Problem, starts: int, known: list[Optimum], rng: np
     """
     ((slot, parameter),) = problem.shared.items()
     optima: dict[float, Optimum] = {}
-    slopes: dict[float, float] = {}
+    slopes: dict[float, np.ndarray] = {}  # at a person's optimum, the profile's slope is the partial derivative
 
-    def visit(value: float, points: np.ndarray) -> None:
+    def visit(value: float, neighbours: int, fresh: int, flat: float, *also: Optimum) -> None:
+        nearest = sorted(optima, key=lambda other: abs(other - value))[:neighbours]
+        points = _gather([*also, *map(optima.get, nearest)], problem.fresh_starts(fresh, rng, value))
         points[:, :, slot] = value
-        optima[value] = problem.descend(points)
-        # With everyone at their own optimum, the profile's slope is the partial derivative.
-        slopes[value] = problem.objective.evaluate(optima[value].points[:, np.newaxis])[1][:, 0, slot].sum()
-
-    def nearest(value: float, count: int) -> list[Optimum]:
-        return [optima[other] for other in sorted(optima, key=lambda other: abs(other - value))[:count]]
+        optima[value] = found = problem.descend(points, flat)
+        # What was found here may beat what a person had at other values.
+        points = np.repeat(found.points[:, np.newaxis], len(optima), axis=1)
+        points[:, :, slot] = list(optima)
+        losses, gradients = problem.objective.evaluate(points)
+        slopes[value] = gradients[:, list(optima).index(value), slot].copy()
+        better = losses < np.transpose([optimum.losses for optimum in optima.values()]) - 1e-9
+        for index, (other, optimum) in enumerate(optima.items()):
+            if (who := better[:, index]).any():
+                optimum.points[who], optimum.losses[who] = points[who, index], losses[who, index]
+                slopes[other][who] = gradients[who, index, slot]
 
     def lowest() -> float:
         return min(optima, key=lambda value: optima[value].losses.sum())
 
-    grid = sorted(
-        {*parameter.bounds, *spread_over(parameter, np.linspace(0, 1, GRID_POINTS) ** 0.6).tolist()}
-    )
-    for value in progress(grid, problem.name):
-        visit(value, _gather(nearest(value, 1), problem.fresh_starts(-(-starts // 4), rng)))
-    for optimum in known:
-        value = float(optimum.points[0, slot])
-        visit(value, _gather([optimum, *nearest(value, 2)]))
-    for value in sorted(optima, reverse=True):  # pass what each value found to its neighbours
-        visit(value, _gather(nearest(value, 4)))
-
-    for final in (False, True):
-        if final:
-            visit(lowest(), _gather(nearest(lowest(), 8), problem.fresh_starts(starts, rng)))
+    def refine(worth: float) -> bool:
+        """Follow the cubics until they promise, or keep delivering, less than `worth`."""
+        least: list[float] = []
         for _ in range(MOST_REFINEMENTS):
-            value = _most_promising({value: (optima[value].losses.sum(), slopes[value]) for value in optima})
-            if value is None:
-                break
-            visit(value, _gather(nearest(value, 4)))
-    best = optima[lowest()]
-    return best._replace(converged=best.converged & (value is None))
+            profile = {value: (optima[value].losses.sum(), slopes[value].sum()) for value in optima}
+            least.append(min(profile.values())[0])
+            value = _most_promising(profile, worth)
+            if value is None or (len(least) > PATIENCE and least[-1 - PATIENCE] - least[-1] < worth):
+                return True
+            visit(value, 2, 0, FINE)
+        return False
+
+    grid = {*parameter.bounds, *spread_over(parameter, np.linspace(0, 1, GRID_POINTS) ** 0.6).tolist()}
+    for value in progress(sorted(grid, reverse=True), problem.name):
+        visit(value, 1, -(-starts // 4), ROUGH)
+    for optimum in known:
+        visit(float(optimum.points[0, slot]), 2, 0, ROUGH, optimum)
+    refine(worth=0.5)
+    for value in _near_lowest({value: optimum.losses.sum() for value, optimum in optima.items()}):
+        visit(value, 4, -(-starts // 4), ROUGH)
+    visit(lowest(), 8, starts, FINE)
+    settled = refine(worth=1e-5)
+    visit(value := lowest(), 1, 0, EXACT)
+    return optima[value]._replace(converged=optima[value].converged & settled)
 
 
-def _most_promising(profile: dict[float, tuple[float, float]]) -> float | None:
+def _near_lowest(heights: dict[float, float]) -> list[float]:
+    """A finer grid over the stretch of the profile that comes close to its lowest point."""
+    values = sorted(heights)
+    close = np.flatnonzero([heights[value] < min(heights.values()) + CLOSE for value in values])
+    left, right = values[max(close[0] - 1, 0)], values[min(close[-1] + 1, len(values) - 1)]
+    return np.linspace(left, right, GRID_POINTS + 2)[1:-1].tolist()
+
+
+def _most_promising(profile: dict[float, tuple[float, float]], worth: float) -> float | None:
     """Where cubics through (height, slope) pairs dip furthest below every known height, if they do."""
-    choice, floor = None, min(height for height, _ in profile.values()) - WORTH_REFINING
+    choice, floor = None, min(height for height, _ in profile.values()) - worth
     for (left, (low, low_slope)), (right, (high, high_slope)) in pairwise(sorted(profile.items())):
         width, rise = right - left, high - low
         # A slope is all but infinite where a bound makes some choice impossible; it says little a step away.

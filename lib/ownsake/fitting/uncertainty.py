@@ -26,7 +26,8 @@ def assess(problem: Problem, optimum: Optimum) -> Estimates:
     bounds = np.array([parameter.bounds for parameter in free.values()]).reshape(-1, 2)
     knees = np.array([parameter.knee for parameter in free.values()])
 
-    _, gradients = problem.objective.evaluate(problem.fresh_starts(8, np.random.default_rng(0)))
+    probes = problem.candidates(1, 8, np.random.default_rng(0))
+    _, gradients = problem.objective.evaluate(np.broadcast_to(probes, (len(optimum.points), *probes.shape[1:])))
     counted = (np.abs(gradients[:, :, slots]) > 1e-9).any(axis=1)
     counted[:, own:] = True
     points, losses, anywhere = _slide_to_bounds(problem, optimum)
@@ -35,8 +36,9 @@ def assess(problem: Problem, optimum: Optimum) -> Estimates:
     stretch = np.hypot(values, knees)  # d parameter / d search scale
     errors = np.sqrt(_variances(_curvature(problem, points, slots, stretch), on_bound, own))
 
-    # An estimate is unidentified if two standard errors span all that was searched.
-    vague = ~(2 * errors < np.ptp(np.arcsinh(bounds / knees[:, np.newaxis]), axis=1)) & ~on_bound
+    # An estimate is unidentified if two standard errors span every plausible value.
+    plausible = np.array([np.ptp(np.arcsinh(np.divide(p.starts, p.knee))) for p in free.values()])
+    vague = ~(2 * errors < plausible) & ~on_bound
     vague[:, :own] |= anywhere
     flags = np.where(vague, "unidentified", np.where(on_bound, "bound", "")).astype(object)
     errors = np.where(flags == "", errors * stretch, np.nan)

@@ -12,8 +12,8 @@ from ownsake.studies.bennett2016.task import Design
 # In the kernel's order. Someone who always or never takes information pushes k and beta to infinity, so
 # each parameter has limits; an estimate on one is flagged.
 PARAMETERS = (
-    Parameter("k", "penalty per bit and state (Eq 5)", (-2, 10), (-0.05, 2), knee=0.01, domain=(-10, 100)),
-    Parameter("beta", "inverse temperature, per cent (Eq 9)", (0, 100), (0.3, 60), knee=0.01),
+    Parameter("k", "penalty per bit and state (Eq 5)", (-2, 10), (-0.3, 2), knee=0.01, domain=(-10, 100)),
+    Parameter("beta", "inverse temperature, per cent (Eq 9)", (0, 100), (0.05, 100), knee=1e-100),
     Parameter("epsilon", "chance of a slip (Eq 10)", (0, 1), (0, 0.7), knee=0.01, shared=True, domain=(0, 1)),
     Parameter("bias", "log odds of taking free news", (-100, 100), (-3, 30), knee=1, domain=(-1e9, 1e9)),
     Parameter("k_bonus", "bonus per bit gained (Eq 7)", (-10, 10), (-0.1, 2), knee=0.03, domain=(-99, 99)),

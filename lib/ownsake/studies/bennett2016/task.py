@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ownsake.declaration import Column
+from ownsake.declaration import Column, constant
 from ownsake.errors import InputError, require_number, unknown
 
 MOST_CARDS = 51
@@ -17,19 +17,21 @@ LONGEST_DELAY = 86_400
 
 @dataclass(frozen=True)
 class Design:
-    """The constants of experiment 1. The first four shape the models, and the rest only the simulation."""
+    """The constants of experiment 1."""
 
-    prize: float = 20
-    p_win: float = 0.5
-    resolution: Literal["cards", "instant"] = "cards"
-    cards: int = 5
-    costs: tuple[float, ...] = (0, 1, 3, 5)
-    delays: tuple[float, ...] = (18,)
-    blocks: int = 7
-    trials_per_cost: int = 4
-    miss_rate: float = 0.0167
-    catch_rate: float = 0.1
-    catch_pass_rate: float = 0.9688
+    prize: float = constant(20, "cents paid on a win")
+    p_win: float = constant(0.5, "chance of a win")
+    resolution: Literal["cards", "instant"] = constant(
+        "cards", "how the news arrives: 'cards', one by one, or 'instant', against a wait of one state a second"
+    )
+    cards: int = constant(5, f"number of cards, odd and at most {MOST_CARDS}")
+    costs: tuple[float, ...] = constant((0, 1, 3, 5), "prices, in cents (simulation)")
+    delays: tuple[float, ...] = constant((18,), "seconds to the outcome, rotated over blocks (simulation)")
+    blocks: int = constant(7, "number of blocks (simulation)")
+    trials_per_cost: int = constant(4, "trials at each price in a block (simulation)")
+    miss_rate: float = constant(0.0167, "chance of missing a trial (simulation)")
+    catch_rate: float = constant(0.1, "share of catch trials (simulation)")
+    catch_pass_rate: float = constant(0.9688, "chance of passing a catch trial (simulation)")
 
     def __post_init__(self) -> None:
         require_number("prize", self.prize, 1e-3, 1e6)

@@ -1,0 +1,69 @@
+"""Executing one page into its cache folder."""
+
+import os
+import re
+import shutil
+import sys
+import time
+
+import nbformat
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+from steps.pages import Page
+
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+class BuildError(Exception):
+    """The book cannot be built, for the reason given."""
+
+
+def execute(page: Page) -> None:
+    """The key is written last, so a page that fails or is interrupted is never taken as done."""
+    key, notebook, began = page.key(), page.read(), time.monotonic()
+    shutil.rmtree(page.cache, ignore_errors=True)
+    page.cache.mkdir(parents=True)
+    environment = os.environ | {
+        "OWNSAKE_PAGE_FILES": str(page.cache),
+        "OWNSAKE_SITE_ROOT": "../" * page.name.count("/"),
+        "OWNSAKE_FULL": "1" if page.full else "",
+        "TQDM_DISABLE": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    # With no folders to search, the kernel is this Python's, whatever else the user has registered.
+    kernels = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport="ipc")
+    client = NotebookClient(notebook, kernels, record_timing=False, extra_arguments=["--log-level=ERROR"])
+    try:
+        client.execute(env=environment, cwd=page.cache, cleanup_kc=True)
+    except (CellExecutionError, DeadKernelError) as error:
+        raise BuildError(f"{page.name}.py failed.\n" + re.sub(r"\x1b\[[\d;]*m", "", str(error))) from None
+    for cell in notebook.cells:
+        for output in [output for output in cell.get("outputs", []) if output.get("name") == "stderr"]:
+            print(f"{page.name}.py warned: {output.text}", file=sys.stderr)
+            cell.outputs.remove(output)
+    save(page, notebook)
+    (page.cache / "key").write_text(key)
+    print(f"Executed {page.name} in {time.monotonic() - began:.0f} s")
+
+
+def leave_unexecuted(page: Page, reason: str) -> None:
+    """Keep the page's opening text, and say why the rest is missing."""
+    notebook = page.read()
+    notice = (
+        "```{warning}\n**This page was not computed.** It needs data from another study, which could not be "
+        f"had when the book was built: {reason} See [](/book/manual/building.md#outside-data).\n```"
+    )
+    notebook.cells = [notebook.cells[0], nbformat.v4.new_markdown_cell(notice)]
+    shutil.rmtree(page.cache, ignore_errors=True)
+    page.cache.mkdir(parents=True)
+    save(page, notebook)
+
+
+def save(page: Page, notebook: nbformat.NotebookNode) -> None:
+    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python", "pygments_lexer": "ipython3"}}
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+    nbformat.write(notebook, page.cache / "page.ipynb")

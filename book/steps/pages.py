@@ -1,0 +1,70 @@
+"""The book's executable pages, and the key under which each one's output is cached."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import jupytext
+import yaml
+from nbformat import NotebookNode
+
+import ownsake
+from ownsake.fitting.kernels import instruction_set
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "_build"
+INPUTS = ["environment.yml", "requirements.txt", "setup.py", "book/steps/execute.py", "data/**/*", "lib/ownsake/**/*"]
+GENERATED = {".so", ".pyd", ".pyc"}
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str  # as in _toc.yml
+    full: bool
+
+    @property
+    def source(self) -> Path:
+        return ROOT / f"{self.name}.py"
+
+    @property
+    def cache(self) -> Path:
+        """Holds the executed notebook, the page's figures and ledger rows, and the key they were made under."""
+        return BUILD / "cache" / ("full" if self.full else "default") / self.name
+
+    def read(self) -> NotebookNode:
+        return jupytext.read(self.source, fmt="py:percent")
+
+    def key(self) -> str:
+        """A digest of the page and all that it may depend on: everything, less the studies it does not name."""
+        text = self.source.read_text(encoding="utf-8")
+        named = {study for study in ownsake.study_names() if study in text}
+        unused = set(ownsake.study_names()) - named if named else set()
+        inputs = [f"{path} {digest}" for path, digest in _inputs().items() if not any(s in path for s in unused)]
+        return hashlib.sha256("\n".join([text, instruction_set(), *inputs]).encode()).hexdigest()
+
+    def is_cached(self) -> bool:
+        stamp = self.cache / "key"
+        return stamp.is_file() and stamp.read_text() == self.key()
+
+
+def executable_pages(full: bool) -> list[Page]:
+    """The notebooks in the table of contents, in its order."""
+
+    def files(entry: object) -> list[str]:
+        if isinstance(entry, dict):
+            return [entry[key] for key in ("root", "file") if key in entry] + files(list(entry.values()))
+        return [name for part in entry for name in files(part)] if isinstance(entry, list) else []
+
+    pages = [Page(name, full) for name in files(yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8")))]
+    return [page for page in pages if page.source.is_file()]
+
+
+@cache
+def _inputs() -> dict[str, str]:
+    paths = sorted(path for pattern in INPUTS for path in ROOT.glob(pattern))
+    return {
+        path.relative_to(ROOT).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in paths
+        if path.is_file() and path.suffix not in GENERATED
+    }

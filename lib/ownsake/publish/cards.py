@@ -1,0 +1,131 @@
+"""A result, a figure or a table as HTML. All text that goes in is escaped here."""
+
+import math
+from collections.abc import Mapping
+from html import escape
+from numbers import Real
+from typing import Any
+
+import pandas as pd
+
+from ownsake.stats import Statistic
+
+SYMBOLS = {"chi2": "χ²", "rho": "ρ", "partial eta squared": "partial η²"}
+LONG_TABLE = 22  # rows; a longer table scrolls
+
+
+def number(value: float) -> str:
+    """Enough digits to compare with a printed value, and no more."""
+    size = abs(value)
+    if math.isnan(value):
+        return "–"
+    if size >= 1000 or value == round(value):
+        text = f"{value:,.0f}"
+    else:
+        text = f"{value:.2f}" if size >= 0.1 else f"{value:.2g}"
+    return text.replace("-", "−")
+
+
+def printed_text(row: Mapping[str, str]) -> str:
+    if not row["value"]:
+        return "no number is printed"
+    parts = [_headline(row["statistic"], [row["df1"], row["df2"]], row["value"].replace("-", "−"))]
+    if row["p"]:
+        parts.append(f"p {row['p_relation']} {row['p']}")
+    if row["effect"]:
+        parts.append(f"{SYMBOLS.get(row['effect_name'], row['effect_name'])} = {row['effect']}")
+    return ", ".join(parts)
+
+
+def statistic_text(found: Statistic) -> str:
+    degrees = [number(df) for df in (found.df1, found.df2) if not math.isnan(df)]
+    parts = [_headline(found.statistic, degrees, number(found.value))]
+    if not math.isnan(found.p):
+        parts.append("p < .001" if found.p < 0.001 else f"p = {found.p:.3f}".replace("0.", "."))
+    if found.effects:
+        name = next(iter(found.effects))
+        parts.append(f"{SYMBOLS.get(name, name)} = {number(found.effect)}")
+    return ", ".join(parts)
+
+
+def result_card(row: Mapping[str, Any], printed: Mapping[str, str], once: Statistic | None) -> str:
+    lines = {"Paper": printed_text(printed)}
+    if "recurs" in row:
+        lines["Conclusion"] = row["conclusion"]
+        lines["Recurs in"] = f"{_share(row, 'recurs')} of {row['repeats']:,} simulated studies"
+        lines["Under the rival"] = _share(row, "rival_recurs")
+    if "low" in row:
+        lines["Our range"] = f"{_range(row, '')}{_placing(row)}"
+        if "recurs" not in row:
+            lines["Under the rival"] = _range(row, "rival_")
+    if row.get("failed"):
+        lines["Not computable"] = f"{row['failed']:,} of the repeats"
+    if once:
+        lines["One simulated study" if row["source"] == "simulated" else "Ours"] = statistic_text(once)
+    if row["role"] == "recomputed":
+        lines["Agrees if"] = row["conclusion"]
+    if row["role"] in ("calibrated", "assumed"):
+        lines["Why"] = printed["role_reason"]
+    if row.get("verdict") and row["role"] != "quoted":
+        lines["Verdict"] = row["verdict"]
+    terms = "".join(f"<dt>{escape(term)}</dt><dd>{escape(text)}</dd>" for term, text in lines.items())
+    return (
+        f'<div class="result role-{row["role"]}" id="{escape(row["id"])}"><p><strong>{escape(row["description"])}'
+        f'</strong> <span class="tag">{row["role"]}</span> <span class="tag">source: {row["source"]}</span></p>'
+        f'<dl class="facts">{terms}</dl></div>'
+    )
+
+
+def exhibit_html(name: str, title: str, caption: str, body: str, links: Mapping[str, str]) -> str:
+    heading = f"<strong>{escape(title)}.</strong> " if title else ""
+    downloads = " ".join(f'<a href="{escape(url)}" download>{escape(kind)}</a>' for kind, url in links.items())
+    return (
+        f'<figure class="exhibit" id="{escape(name)}">{body}<figcaption>{heading}{escape(caption)}'
+        f' <span class="downloads">{downloads}</span></figcaption></figure>'
+    )
+
+
+def image_html(url: str, description: str) -> str:
+    return f'<img src="{escape(url)}" alt="{escape(description)}">'
+
+
+def table_html(table: pd.DataFrame, stamp: str = "") -> str:
+    def row(cells: Any, tag: str) -> str:
+        texts = [number(cell) if isinstance(cell, Real) else str(cell) for cell in cells]  # type: ignore[arg-type]
+        kinds = [' class="number"' * pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
+        return "<tr>" + "".join(f"<{tag}{k}>{escape(t)}</{tag}>" for k, t in zip(kinds, texts, strict=True)) + "</tr>"
+
+    head = row([str(name).replace("_", " ") for name in table], "th")
+    body = "".join(row(cells, "td") for cells in table.itertuples(index=False))
+    return (
+        f'<div class="values{" long" * (len(table) > LONG_TABLE)}" tabindex="0"><table><thead>{head}</thead>'
+        f"<tbody>{body}</tbody></table></div>" + (f'<p class="stamp">{escape(stamp)}</p>' if stamp else "")
+    )
+
+
+def _headline(statistic: str, degrees: list[str], value: str) -> str:
+    if statistic == "percent":
+        return f"{value}%"
+    shown = ", ".join(filter(None, degrees))
+    return f"{SYMBOLS.get(statistic, statistic)}{f'({shown})' if shown else ''} = {value}"
+
+
+def _share(row: Mapping[str, Any], name: str) -> str:
+    def percent(share: float) -> str:  # never round to all or none
+        return f"{100 * share:.{1 if 0 < min(share, 1 - share) < 0.01 else 0}f}"
+
+    low, high = (percent(round(row[f"{name}_{end}"], 12)) for end in ("low", "high"))
+    return f"{percent(row[name])}% (95% interval {low} to {high})"
+
+
+def _range(row: Mapping[str, Any], prefix: str) -> str:
+    median, low, high = (number(row[prefix + name]) for name in ("value", "low", "high"))
+    unit = "%" * (row["statistic"] == "percent")
+    return f"{low}{unit} to {high}{unit}, median {median}{unit}"
+
+
+def _placing(row: Mapping[str, Any]) -> str:
+    if math.isnan(row["percentile"]):
+        return ""
+    outside = ", outside the range" * (not 2.5 <= row["percentile"] <= 97.5)
+    return f". The paper's value is at percentile {row['percentile']:.0f}{outside}"

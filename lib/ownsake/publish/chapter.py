@@ -1,0 +1,164 @@
+"""What a page of the book calls to compute and show a study's results and figures.
+
+Under the book's build, a page also leaves its figure files and ledger rows in the folder that
+OWNSAKE_PAGE_FILES names. Rerun anywhere else, it shows the same things and writes nothing.
+"""
+
+import base64
+import inspect
+import json
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from IPython.display import HTML, Markdown, display
+from matplotlib.figure import Figure
+
+import ownsake
+from ownsake import stored
+from ownsake.declaration import Result, Source
+from ownsake.publish import cards
+from ownsake.publish.figures import FORMATS, render, stamp_text
+from ownsake.publish.ledger import Evidence, ledger_row
+from ownsake.trials.checking import source_of
+from ownsake.workflows.repeat import Account, repeat
+from ownsake.workflows.sample import Sample
+from ownsake.writing import csv_text
+
+SEED = 1
+REPEATS, FULL_REPEATS = 240, 1200
+
+
+def say(text: str) -> None:
+    """Show a paragraph that holds computed numbers."""
+    display(Markdown(inspect.cleandoc(text)))
+
+
+def show_table(table: pd.DataFrame) -> None:
+    """Show a table that holds no result, such as a list of columns."""
+    display(HTML(cards.table_html(table)))
+
+
+class Chapter:
+    """One page's view of a study."""
+
+    def __init__(self, study: str) -> None:
+        self.study = ownsake.study(study)
+        self.printed = stored.printed_results(study)
+        self.full = bool(os.environ.get("OWNSAKE_FULL"))
+        self.repeat_count = FULL_REPEATS if self.full else REPEATS
+        self._samples: dict[str, Sample] = {}
+        self._repeats: dict[tuple[str, Account], pd.DataFrame] = {}
+        self._code_shown: set[Callable[..., Any]] = set()
+        self._folder = Path(folder) if (folder := os.environ.get("OWNSAKE_PAGE_FILES")) else None
+
+    def sample(self, experiment: str | None = None) -> Sample:
+        """The one simulated run of an experiment that every page's figures show."""
+        label = self.study.experiment_label(experiment)
+        if label not in self._samples:
+            seed = SEED + list(self.study.experiments).index(label)
+            self._samples[label] = Sample(self.study, self.study.simulate(experiment=label, seed=seed), label)
+        return self._samples[label]
+
+    def repeats(self, name: str, account: Account = "paper") -> pd.DataFrame:
+        """A predicted result in each repeat. A section's results are repeated together, to share their fits."""
+        section = self.printed.loc[name, "section"]
+        if (section, account) not in self._repeats:
+            together = self.printed[(self.printed["section"] == section) & (self.printed["role"] == "predicted")]
+            table = repeat(self.study, list(together.index), self.repeat_count, account=account, seed=SEED)
+            self._repeats[section, account] = table
+        table = self._repeats[section, account]
+        return table[table["id"] == name]
+
+    def code(self, *functions: Callable[..., Any]) -> None:
+        """Show the source of functions, unless this page has already."""
+        new = [function for function in dict.fromkeys(map(_plain, functions)) if function not in self._code_shown]
+        self._code_shown.update(new)
+        if new:
+            display(Markdown(_listing(*new)))
+
+    def results(self, *names: str) -> None:
+        """Show the code of some printed results, run it, and enter them in the ledger."""
+        results = [self.study.results.get(name, Result()) for name in names]
+        self.code(*filter(None, (result.derive or result.compute for result in results)))
+        shown = []
+        for name, result in zip(names, results, strict=True):
+            printed, evidence = self.printed.loc[name], self._evidence(name, result)
+            row = ledger_row(self.study.name, name, printed, result, evidence)
+            self._record("results", row)
+            shown.append(cards.result_card(row, printed, evidence.once))
+        display(HTML("".join(shown)))
+
+    def show(self, *names: str) -> None:
+        """Compute and show some of the paper's figures and tables."""
+        for name in names:
+            exhibit = self.study.exhibits[name]
+            sample = self.sample(exhibit.experiment) if exhibit.experiment else None
+            kind = stored.printed_figures(self.study.name).loc[name, "kind"]
+            source: Source = source_of(sample.trials) if sample else "schematic" if kind == "schematic" else "model"
+            values = exhibit.values(sample or self.study.design())
+            self.exhibit(name, values, exhibit.draw, source=source, caption=exhibit.caption, title=_title(name))
+            if sample:
+                listing = _listing(*map(_plain, filter(None, [exhibit.values, exhibit.draw])))
+                display(Markdown(f"<details><summary>Code for {_title(name)}</summary>\n\n{listing}\n\n</details>"))
+
+    def exhibit(
+        self,
+        name: str,
+        values: pd.DataFrame,
+        draw: Callable[[pd.DataFrame], Figure] | None = None,
+        *,
+        source: Source,
+        caption: str,
+        title: str = "",
+        credit: str = "",
+    ) -> None:
+        """Show a figure of these values or, with nothing to draw, a table; and list it with its files."""
+        files = render(draw, values, source, credit, FORMATS if self._folder else ("svg",)) if draw else {}
+        files["csv"] = csv_text(values.assign(source=source)).encode()
+        paths = {kind: f"figures/{self.study.name}/{name}.{kind}" for kind in files}
+        links = {}
+        if self._folder:
+            for kind, path in paths.items():
+                (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
+                (self._folder / path).write_bytes(files[kind])
+                links[kind.upper()] = os.environ["OWNSAKE_SITE_ROOT"] + path
+        row = {"study": self.study.name, "id": name, "source": source, "values": paths.pop("csv"), **paths}
+        self._record("figures", row)
+        if draw:
+            url = links.get("SVG") or "data:image/svg+xml;base64," + base64.b64encode(files["svg"]).decode()
+            body = cards.image_html(url, f"{stamp_text(source, credit)}. {caption}")
+        else:
+            body = cards.table_html(values, stamp_text(source, credit))
+        display(HTML(cards.exhibit_html(name, title, caption, body, links)))
+
+    def _evidence(self, name: str, result: Result) -> Evidence:
+        if result.derive or not result.compute:
+            return Evidence(result.derive() if result.derive else None)
+        once = result.compute(self.sample(result.experiment))
+        if self.printed.loc[name, "role"] != "predicted":
+            return Evidence(once)
+        return Evidence(once, self.repeats(name), self.repeats(name, "rival"))
+
+    def _record(self, kind: str, row: dict[str, Any]) -> None:
+        if self._folder:
+            with (self._folder / f"{kind}.jsonl").open("a", encoding="utf-8") as file:
+                file.write(json.dumps(row, default=lambda number: number.item()) + "\n")
+
+
+def _plain(function: Callable[..., Any]) -> Callable[..., Any]:
+    return inspect.unwrap(function.func if isinstance(function, partial) else function)
+
+
+def _listing(*functions: Callable[..., Any]) -> str:
+    return "```python\n" + "\n\n".join(inspect.getsource(function) for function in functions) + "```"
+
+
+def _title(name: str) -> str:
+    """The paper's own name for an exhibit: Fig 2A for fig2a, and S1 Text for s1-text."""
+    words = re.sub(r"^(fig|table)", r"\1-", name).split("-")
+    return " ".join(word.capitalize() if word.isalpha() else word.upper() for word in words)
