@@ -1,9 +1,11 @@
 """Executing one page into its cache folder."""
 
+import ast
 import os
 import re
 import shutil
 import sys
+import tempfile
 import time
 
 import nbformat
@@ -33,11 +35,13 @@ def execute(page: Page) -> None:
         "TQDM_DISABLE": "1",
         "OPENBLAS_NUM_THREADS": "1",
     }
-    # With no folders to search, the kernel is this Python's, whatever else the user has registered.
-    kernels = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport="ipc")
-    client = NotebookClient(notebook, kernels, record_timing=False, extra_arguments=["--log-level=ERROR"])
     try:
-        client.execute(env=environment, cwd=page.cache, cleanup_kc=True)
+        with tempfile.TemporaryDirectory() as sockets:
+            # With no folders to search, the kernel is this Python's, whatever else the user has registered.
+            ours = KernelSpecManager(kernel_dirs=[])
+            kernel = AsyncKernelManager(kernel_spec_manager=ours, transport="ipc", ip=f"{sockets}/kernel")
+            client = NotebookClient(notebook, kernel, record_timing=False)
+            client.execute(env=environment, cwd=page.cache, cleanup_kc=True)
     except (CellExecutionError, DeadKernelError) as error:
         raise BuildError(f"{page.name}.py failed.\n" + re.sub(r"\x1b\[[\d;]*m", "", str(error))) from None
     for cell in notebook.cells:
@@ -63,7 +67,21 @@ def leave_unexecuted(page: Page, reason: str) -> None:
 
 
 def save(page: Page, notebook: nbformat.NotebookNode) -> None:
-    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python", "pygments_lexer": "ipython3"}}
+    notebook.metadata = {
+        "kernelspec": KERNEL,
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
+        if cell.cell_type == "code" and _only_shows(cell.source):
+            cell.metadata.setdefault("tags", ["remove-input"])
     nbformat.write(notebook, page.cache / "page.ipynb")
+
+
+def _only_shows(source: str) -> bool:
+    """Whether a cell just asks the chapter for figures and results, which bring their own code into view."""
+    statements = [ast.unparse(statement) for statement in ast.parse(source).body]
+    return all(
+        re.match(r"from |import |chapter = |chapter\.(show|results|code)\(|say\(", line)
+        for line in statements
+    )

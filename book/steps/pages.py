@@ -14,7 +14,14 @@ from ownsake.fitting.kernels import instruction_set
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "_build"
-INPUTS = ["environment.yml", "requirements.txt", "setup.py", "book/steps/execute.py", "data/**/*", "lib/ownsake/**/*"]
+INPUTS = [
+    "environment.yml",
+    "requirements.txt",
+    "setup.py",
+    "book/steps/execute.py",
+    "data/**/*",
+    "lib/ownsake/**/*",
+]
 GENERATED = {".so", ".pyd", ".pyc"}
 
 
@@ -40,7 +47,9 @@ class Page:
         text = self.source.read_text(encoding="utf-8")
         named = {study for study in ownsake.study_names() if study in text}
         unused = set(ownsake.study_names()) - named if named else set()
-        inputs = [f"{path} {digest}" for path, digest in _inputs().items() if not any(s in path for s in unused)]
+        inputs = [
+            f"{path} {digest}" for path, digest in _inputs().items() if not any(s in path for s in unused)
+        ]
         return hashlib.sha256("\n".join([text, instruction_set(), *inputs]).encode()).hexdigest()
 
     def is_cached(self) -> bool:
@@ -56,7 +65,9 @@ def executable_pages(full: bool) -> list[Page]:
             return [entry[key] for key in ("root", "file") if key in entry] + files(list(entry.values()))
         return [name for part in entry for name in files(part)] if isinstance(entry, list) else []
 
-    pages = [Page(name, full) for name in files(yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8")))]
+    pages = [
+        Page(name, full) for name in files(yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8")))
+    ]
     return [page for page in pages if page.source.is_file()]
 
 

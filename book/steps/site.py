@@ -17,7 +17,7 @@ from ownsake.writing import csv_text
 from steps.execute import BuildError
 from steps.pages import BUILD, ROOT, Page
 
-SOURCE, HTML = BUILD / "source", BUILD / "html"
+SOURCE, SPHINX, HTML = BUILD / "source", BUILD / "sphinx", BUILD / "html"
 MATHJAX = Path(sys.prefix) / "lib/mathjax/es5/tex-svg-full.js"
 LISTS = {
     "results": (COLUMNS, stored.printed_results),
@@ -27,20 +27,23 @@ LISTS = {
 
 def assemble(pages: list[Page]) -> None:
     lists = {name: _gather(name, pages) for name in LISTS}
-    if _stage(pages):
-        for folder in (HTML, BUILD / ".doctrees"):  # Sphinx never takes a page away
-            shutil.rmtree(folder, ignore_errors=True)
-    command = ["jupyter-book", "build", str(SOURCE), "--path-output", str(ROOT), "-W", "--keep-going", "-q"]
+    _stage(pages)
+    # Sphinx keeps what it has parsed, but writes every page afresh: it would leave old titles in the menus.
+    # The site that readers have is replaced only once the new one is whole.
+    draft = SPHINX / "_build/html"
+    shutil.rmtree(draft, ignore_errors=True)
+    command = ["jupyter-book", "build", str(SOURCE), "--path-output", str(SPHINX), "-W", "--keep-going", "-q"]
     sphinx = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"NO_COLOR": "1"})
     if sphinx.returncode:
-        shutil.rmtree(BUILD / ".doctrees", ignore_errors=True)  # or the next build would not repeat the warning
+        shutil.rmtree(SPHINX, ignore_errors=True)  # or the next build would not repeat the warning
         raise BuildError(f"Jupyter Book failed.\n{sphinx.stderr}")
-    shutil.rmtree(HTML / "figures", ignore_errors=True)
     for page in pages:
         if (page.cache / "figures").is_dir():
-            shutil.copytree(page.cache / "figures", HTML / "figures", dirs_exist_ok=True)
+            shutil.copytree(page.cache / "figures", draft / "figures", dirs_exist_ok=True)
     for name, table in lists.items():
-        (HTML / f"{name}.csv").write_text(csv_text(table), encoding="utf-8")
+        (draft / f"{name}.csv").write_text(csv_text(table), encoding="utf-8")
+    shutil.rmtree(HTML, ignore_errors=True)
+    draft.rename(HTML)
 
 
 def _gather(name: str, pages: list[Page]) -> pd.DataFrame:
@@ -62,20 +65,20 @@ def _gather(name: str, pages: list[Page]) -> pd.DataFrame:
     return table
 
 
-def _stage(pages: list[Page]) -> bool:
-    """Lay out Jupyter Book's input, touching only what changed. True if a file has gone since last time."""
-    static = [path for path in (ROOT / "book").rglob("*") if path.is_file() and "steps" not in path.parts[len(ROOT.parts) :]]
+def _stage(pages: list[Page]) -> None:
+    """Lay out Jupyter Book's input, touching only what changed."""
+    book = ROOT / "book"
+    static = [path for path in book.rglob("*") if path.is_file() and not path.is_relative_to(book / "steps")]
     files = {path.relative_to(ROOT): path.read_bytes() for path in [*static, ROOT / "_toc.yml"]}
     files |= {Path(f"{page.name}.ipynb"): (page.cache / "page.ipynb").read_bytes() for page in pages}
     files |= {Path("book/static", MATHJAX.name): MATHJAX.read_bytes(), Path("_config.yml"): _config()}
-    gone = [path for path in SOURCE.rglob("*") if path.is_file() and path.relative_to(SOURCE) not in files]
-    for path in gone:
-        path.unlink()
+    for path in SOURCE.rglob("*"):
+        if path.is_file() and path.relative_to(SOURCE) not in files:
+            path.unlink()
     for name, content in files.items():
         if not (path := SOURCE / name).is_file() or path.read_bytes() != content:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-    return bool(gone)
 
 
 def _config() -> bytes:

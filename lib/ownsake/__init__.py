@@ -1,8 +1,4 @@
-"""Models of why people value choice and information for their own sake.
-
->>> study = ownsake.study("bennett2016")
->>> study.fit(study.simulate(seed=1)).comparison
-"""
+"""Models of why people value choice and information for their own sake. Start from `study`."""
 
 from __future__ import annotations
 

@@ -61,7 +61,7 @@ class Problem:
         for index, (slot, parameter) in enumerate(reversed(self.own.items())):
             fractions = (rng.random((groups, size)).argsort() + rng.random((groups, size))) / size
             band, turn = np.divmod(group, len(self.own))
-            banded = (band + fractions) / max(1, (turn == index).sum())
+            banded = (band + fractions) / max(1, int((turn == index).sum()))
             points[:, :, slot] = spread_over(parameter, np.where(turn == index, banded, fractions))
         return points
 
@@ -105,11 +105,15 @@ def _search_profile(problem: Problem, starts: int, known: list[Optimum], rng: np
     """
     ((slot, parameter),) = problem.shared.items()
     optima: dict[float, Optimum] = {}
-    slopes: dict[float, np.ndarray] = {}  # at a person's optimum, the profile's slope is the partial derivative
+    slopes: dict[
+        float, np.ndarray
+    ] = {}  # at a person's optimum, the profile's slope is the partial derivative
 
     def visit(value: float, neighbours: int, fresh: int, flat: float, *also: Optimum) -> None:
         nearest = sorted(optima, key=lambda other: abs(other - value))[:neighbours]
-        points = _gather([*also, *map(optima.get, nearest)], problem.fresh_starts(fresh, rng, value))
+        points = _gather(
+            [*also, *(optima[other] for other in nearest)], problem.fresh_starts(fresh, rng, value)
+        )
         points[:, :, slot] = value
         optima[value] = found = problem.descend(points, flat)
         # What was found here may beat what a person had at other values.
@@ -155,7 +159,7 @@ def _search_profile(problem: Problem, starts: int, known: list[Optimum], rng: np
 def _near_lowest(heights: dict[float, float]) -> list[float]:
     """A finer grid over the stretch of the profile that comes close to its lowest point."""
     values = sorted(heights)
-    close = np.flatnonzero([heights[value] < min(heights.values()) + CLOSE for value in values])
+    close = [place for place, value in enumerate(values) if heights[value] < min(heights.values()) + CLOSE]
     left, right = values[max(close[0] - 1, 0)], values[min(close[-1] + 1, len(values) - 1)]
     return np.linspace(left, right, GRID_POINTS + 2)[1:-1].tolist()
 

@@ -27,7 +27,9 @@ def assess(problem: Problem, optimum: Optimum) -> Estimates:
     knees = np.array([parameter.knee for parameter in free.values()])
 
     probes = problem.candidates(1, 8, np.random.default_rng(0))
-    _, gradients = problem.objective.evaluate(np.broadcast_to(probes, (len(optimum.points), *probes.shape[1:])))
+    _, gradients = problem.objective.evaluate(
+        np.broadcast_to(probes, (len(optimum.points), *probes.shape[1:]))
+    )
     counted = (np.abs(gradients[:, :, slots]) > 1e-9).any(axis=1)
     counted[:, own:] = True
     points, losses, anywhere = _slide_to_bounds(problem, optimum)

@@ -22,7 +22,7 @@ def number(value: float) -> str:
     if size >= 1000 or value == round(value):
         text = f"{value:,.0f}"
     else:
-        text = f"{value:.2f}" if size >= 0.1 else f"{value:.2g}"
+        text = f"{value:.2f}" if size >= 0.1 else f"{value:#.2g}"
     return text.replace("-", "−")
 
 
@@ -48,37 +48,46 @@ def statistic_text(found: Statistic) -> str:
     return ", ".join(parts)
 
 
-def result_card(row: Mapping[str, Any], printed: Mapping[str, str], once: Statistic | None) -> str:
+def result_card(row: Mapping[str, Any], printed: Mapping[str, str], once: Statistic | None, call: str) -> str:
     lines = {"Paper": printed_text(printed)}
     if "recurs" in row:
         lines["Conclusion"] = row["conclusion"]
         lines["Recurs in"] = f"{_share(row, 'recurs')} of {row['repeats']:,} simulated studies"
         lines["Under the rival"] = _share(row, "rival_recurs")
     if "low" in row:
-        lines["Our range"] = f"{_range(row, '')}{_placing(row)}"
+        lines["Our 95% range"] = _range(row, "")
+        if not math.isnan(place := row["percentile"]):
+            lines["Paper's place"] = f"percentile {round(place, 1):g}" + ", outside our range" * (
+                not 2.5 <= place <= 97.5
+            )
         if "recurs" not in row:
             lines["Under the rival"] = _range(row, "rival_")
     if row.get("failed"):
         lines["Not computable"] = f"{row['failed']:,} of the repeats"
     if once:
         lines["One simulated study" if row["source"] == "simulated" else "Ours"] = statistic_text(once)
+        if once.note:
+            lines["Note"] = once.note
     if row["role"] == "recomputed":
         lines["Agrees if"] = row["conclusion"]
     if row["role"] in ("calibrated", "assumed"):
         lines["Why"] = printed["role_reason"]
     if row.get("verdict") and row["role"] != "quoted":
         lines["Verdict"] = row["verdict"]
+    code = f'<p class="call">{escape(call)}</p>' if call else ""
     terms = "".join(f"<dt>{escape(term)}</dt><dd>{escape(text)}</dd>" for term, text in lines.items())
     return (
         f'<div class="result role-{row["role"]}" id="{escape(row["id"])}"><p><strong>{escape(row["description"])}'
         f'</strong> <span class="tag">{row["role"]}</span> <span class="tag">source: {row["source"]}</span></p>'
-        f'<dl class="facts">{terms}</dl></div>'
+        f'<dl class="facts">{terms}</dl>{code}</div>'
     )
 
 
 def exhibit_html(name: str, title: str, caption: str, body: str, links: Mapping[str, str]) -> str:
     heading = f"<strong>{escape(title)}.</strong> " if title else ""
-    downloads = " ".join(f'<a href="{escape(url)}" download>{escape(kind)}</a>' for kind, url in links.items())
+    downloads = " ".join(
+        f'<a href="{escape(url)}" download>{escape(kind)}</a>' for kind, url in links.items()
+    )
     return (
         f'<figure class="exhibit" id="{escape(name)}">{body}<figcaption>{heading}{escape(caption)}'
         f' <span class="downloads">{downloads}</span></figcaption></figure>'
@@ -93,7 +102,11 @@ def table_html(table: pd.DataFrame, stamp: str = "") -> str:
     def row(cells: Any, tag: str) -> str:
         texts = [number(cell) if isinstance(cell, Real) else str(cell) for cell in cells]  # type: ignore[arg-type]
         kinds = [' class="number"' * pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
-        return "<tr>" + "".join(f"<{tag}{k}>{escape(t)}</{tag}>" for k, t in zip(kinds, texts, strict=True)) + "</tr>"
+        return (
+            "<tr>"
+            + "".join(f"<{tag}{k}>{escape(t)}</{tag}>" for k, t in zip(kinds, texts, strict=True))
+            + "</tr>"
+        )
 
     head = row([str(name).replace("_", " ") for name in table], "th")
     body = "".join(row(cells, "td") for cells in table.itertuples(index=False))
@@ -122,10 +135,3 @@ def _range(row: Mapping[str, Any], prefix: str) -> str:
     median, low, high = (number(row[prefix + name]) for name in ("value", "low", "high"))
     unit = "%" * (row["statistic"] == "percent")
     return f"{low}{unit} to {high}{unit}, median {median}{unit}"
-
-
-def _placing(row: Mapping[str, Any]) -> str:
-    if math.isnan(row["percentile"]):
-        return ""
-    outside = ", outside the range" * (not 2.5 <= row["percentile"] <= 97.5)
-    return f". The paper's value is at percentile {row['percentile']:.0f}{outside}"

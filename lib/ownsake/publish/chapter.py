@@ -68,7 +68,9 @@ class Chapter:
         """A predicted result in each repeat. A section's results are repeated together, to share their fits."""
         section = self.printed.loc[name, "section"]
         if (section, account) not in self._repeats:
-            together = self.printed[(self.printed["section"] == section) & (self.printed["role"] == "predicted")]
+            together = self.printed[
+                (self.printed["section"] == section) & (self.printed["role"] == "predicted")
+            ]
             table = repeat(self.study, list(together.index), self.repeat_count, account=account, seed=SEED)
             self._repeats[section, account] = table
         table = self._repeats[section, account]
@@ -76,7 +78,9 @@ class Chapter:
 
     def code(self, *functions: Callable[..., Any]) -> None:
         """Show the source of functions, unless this page has already."""
-        new = [function for function in dict.fromkeys(map(_plain, functions)) if function not in self._code_shown]
+        new = [
+            function for function in dict.fromkeys(map(_plain, functions)) if function not in self._code_shown
+        ]
         self._code_shown.update(new)
         if new:
             display(Markdown(_listing(*new)))
@@ -90,7 +94,7 @@ class Chapter:
             printed, evidence = self.printed.loc[name], self._evidence(name, result)
             row = ledger_row(self.study.name, name, printed, result, evidence)
             self._record("results", row)
-            shown.append(cards.result_card(row, printed, evidence.once))
+            shown.append(cards.result_card(row, printed, evidence.once, _call(result)))
         display(HTML("".join(shown)))
 
     def show(self, *names: str) -> None:
@@ -99,12 +103,20 @@ class Chapter:
             exhibit = self.study.exhibits[name]
             sample = self.sample(exhibit.experiment) if exhibit.experiment else None
             kind = stored.printed_figures(self.study.name).loc[name, "kind"]
-            source: Source = source_of(sample.trials) if sample else "schematic" if kind == "schematic" else "model"
+            source: Source = (
+                source_of(sample.trials) if sample else "schematic" if kind == "schematic" else "model"
+            )
             values = exhibit.values(sample or self.study.design())
-            self.exhibit(name, values, exhibit.draw, source=source, caption=exhibit.caption, title=_title(name))
+            self.exhibit(
+                name, values, exhibit.draw, source=source, caption=exhibit.caption, title=_title(name)
+            )
             if sample:
                 listing = _listing(*map(_plain, filter(None, [exhibit.values, exhibit.draw])))
-                display(Markdown(f"<details><summary>Code for {_title(name)}</summary>\n\n{listing}\n\n</details>"))
+                display(
+                    Markdown(
+                        f"<details><summary>Code for {_title(name)}</summary>\n\n{listing}\n\n</details>"
+                    )
+                )
 
     def exhibit(
         self,
@@ -152,6 +164,14 @@ class Chapter:
 
 def _plain(function: Callable[..., Any]) -> Callable[..., Any]:
     return inspect.unwrap(function.func if isinstance(function, partial) else function)
+
+
+def _call(result: Result) -> str:
+    """How the result's function is called."""
+    if (function := result.derive or result.compute) is None:
+        return ""
+    keywords = [f"{name}={value!r}" for name, value in getattr(function, "keywords", {}).items()]
+    return f"{_plain(function).__name__}({', '.join(keywords if result.derive else ['sample', *keywords])})"
 
 
 def _listing(*functions: Callable[..., Any]) -> str:

@@ -35,7 +35,13 @@ def possible_mean(printed: str, people: int) -> bool:
 def check_printed(study: str) -> pd.DataFrame:
     """Each printed p value and partial eta squared, beside what the printed statistic implies."""
     rows = [
-        {"id": name, "printed": printed_text(row), "quantity": quantity, "implied": implied, "verdict": verdict}
+        {
+            "id": name,
+            "printed": printed_text(row),
+            "quantity": quantity,
+            "implied": implied,
+            "verdict": verdict,
+        }
         for name, row in stored.printed_results(study).iterrows()
         for quantity, implied, verdict in check_row(row)
     ]
@@ -53,9 +59,13 @@ def check_row(row: Mapping[str, str]) -> Iterator[tuple[str, float, str]]:
     corners = list(itertools.product(*ranges))
     if row["p"]:
         implied = np.array([p_value(*corner) for corner in corners])
-        allowed = {"<": (0, float(row["p"])), ">": (float(row["p"]), 1)}.get(row["p_relation"], rounds_from(row["p"]))
+        allowed = {"<": (0, float(row["p"])), ">": (float(row["p"]), 1)}.get(
+            row["p_relation"], rounds_from(row["p"])
+        )
         one_tailed = row["statistic"] in ("t", "Z") and _overlap(implied / 2, allowed)
-        verdict = "agrees" if _overlap(implied, allowed) else "agrees if one-tailed" if one_tailed else "differs"
+        verdict = (
+            "agrees" if _overlap(implied, allowed) else "agrees if one-tailed" if one_tailed else "differs"
+        )
         yield "p", p_value(*numbers), verdict
     if row["statistic"] == "F" and row["effect_name"] == "partial eta squared":
         agrees = _overlap(np.array([_eta_squared(*corner) for corner in corners]), rounds_from(row["effect"]))

@@ -23,7 +23,9 @@ def panels(columns: int = 1, rows: int = 1, height: float = 4, **options: Any) -
 def with_means(people: pd.DataFrame, value: str, by: Sequence[str]) -> pd.DataFrame:
     """A table of people's values, headed by each condition's mean and its standard error."""
     means = people.groupby(list(by), sort=False)[value].agg(**{value: "mean", "sem": "sem"}).reset_index()
-    return pd.concat([means.assign(participant=MEAN), people], ignore_index=True)[["participant", *by, value, "sem"]]
+    return pd.concat([means.assign(participant=MEAN), people], ignore_index=True)[
+        ["participant", *by, value, "sem"]
+    ]
 
 
 def means_over_people(
@@ -58,10 +60,14 @@ def canvas(height: float) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def box(axes: Axes, centre: Point, size: Point, text: str = "", colour: str = INK, fill: str = "white") -> None:
+def box(
+    axes: Axes, centre: Point, size: Point, text: str = "", colour: str = INK, fill: str = "white"
+) -> None:
     corner = (centre[0] - size[0] / 2, centre[1] - size[1] / 2)
     shape = "round,pad=0,rounding_size=0.8"
-    axes.add_patch(FancyBboxPatch(corner, *size, boxstyle=shape, edgecolor=colour, facecolor=fill, clip_on=False))
+    axes.add_patch(
+        FancyBboxPatch(corner, *size, boxstyle=shape, edgecolor=colour, facecolor=fill, clip_on=False)
+    )
     label(axes, centre, text)
 
 

@@ -45,7 +45,9 @@ def render(
         strip = STAMP_HEIGHT / figure.get_figheight()
         figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
         colour = "#9A3412" if source == "simulated" else "#444444"
-        figure.text(0.99, strip / 2, stamp_text(source, credit), ha="right", va="center", size=10, color=colour)
+        figure.text(
+            0.99, strip / 2, stamp_text(source, credit), ha="right", va="center", size=10, color=colour
+        )
         images = {}
         for kind in formats:
             undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)

@@ -29,7 +29,9 @@ class Evidence:
     rival: pd.DataFrame | None = None
 
 
-def ledger_row(study: str, name: str, printed: Mapping[str, str], result: Result, evidence: Evidence) -> dict[str, Any]:
+def ledger_row(
+    study: str, name: str, printed: Mapping[str, str], result: Result, evidence: Evidence
+) -> dict[str, Any]:
     role, once = printed["role"], evidence.once
     row: dict[str, Any] = {
         "study": study,
@@ -46,9 +48,15 @@ def ledger_row(study: str, name: str, printed: Mapping[str, str], result: Result
     if role == "predicted" and evidence.repeats is not None and evidence.rival is not None:
         return row | _predicted(evidence.repeats, evidence.rival, printed["value"])
     if role == "recomputed" and once and result.conclusion:
-        return row | {"value": once.value, "verdict": "agrees" if result.conclusion.holds(once) else "differs"}
+        return row | {
+            "value": once.value,
+            "verdict": "agrees" if result.conclusion.holds(once) else "differs",
+        }
     if role in ("calibrated", "assumed") and once:
-        return row | {"value": once.value, "verdict": "no evidence" if role == "calibrated" else "true by construction"}
+        return row | {
+            "value": once.value,
+            "verdict": "counts as no evidence" if role == "calibrated" else "true by construction",
+        }
     raise ValueError(f"{study} {name} lacks what its role, {role!r}, calls for.")
 
 

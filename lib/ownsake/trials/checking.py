@@ -121,7 +121,7 @@ def _parse_columns(table: pd.DataFrame, columns: list[Column], locate: Locate) -
             try:
                 values.append(parse_cell(cell, column))
             except CellError as error:
-                rows = np.flatnonzero(codes == code)
+                rows = np.flatnonzero(codes == code).tolist()
                 others = f" (and {len(rows) - 1:,} more rows)" if len(rows) > 1 else ""
                 problems.append((rows[0], f"{locate(rows[0], column.name)}{others}: {error}"))
                 if len(problems) > MOST_PROBLEMS_SHOWN:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ownsake.verbs import Study
 
 MOST_TRIALS = 20_000_000
-Values = Mapping[str, Any] | pd.DataFrame
+Values: TypeAlias = Mapping[str, Any] | pd.DataFrame
 
 
 def simulate(

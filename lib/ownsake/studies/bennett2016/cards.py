@@ -16,7 +16,9 @@ def chance_of_majority(shown: int, black: int, cards: int, p_black: float) -> fl
     if needed <= 0:
         return 1.0
     ways = range(needed, hidden + 1)
-    return sum(math.comb(hidden, n) * p_black**n * (1 - p_black) ** (hidden - n) for n in ways)
+    return sum(
+        math.comb(hidden, n) * p_black**n * (1 - p_black) ** (hidden - n) for n in ways
+    )
 
 
 @cache
@@ -34,6 +36,8 @@ def entropy_table(cards: int, p_win: float) -> np.ndarray:
     """The entropy of each state [shown, black] in which a card is still to be turned."""
     table = np.zeros((cards, cards))
     for shown, black in zip(*np.tril_indices(cards), strict=True):
-        table[shown, black] = entropy(chance_of_majority(shown, black, cards, chance_of_black(cards, p_win)))
+        table[shown, black] = entropy(
+            chance_of_majority(shown, black, cards, chance_of_black(cards, p_win))
+        )
     table.flags.writeable = False
     return table

@@ -25,7 +25,7 @@ ctypedef struct Parameters:  # in the order of models.PARAMETERS
     double value_discount[LANES]
     double penalty_discount[LANES]
 
-ctypedef struct Worth:  # of a state, per cent of prize
+ctypedef struct Worth:  # of a state, for each cent of prize
     double level[LANES]
     double by_k[LANES]
     double by_penalty_discount[LANES]

@@ -31,7 +31,9 @@ def share_at(sample: Sample, factor: str, level: object) -> pd.Series:
 def predicted(sample: Sample, model: str) -> pd.DataFrame:
     """The choices, with each replaced by the fitted model's probability of it."""
     estimates = sample.fit().estimates(model)
-    return sample.choices.assign(informative=sample.study.predict(sample.choices, estimates))
+    return sample.choices.assign(
+        informative=sample.study.predict(sample.choices, estimates)
+    )
 
 
 @remembered
@@ -55,4 +57,6 @@ def log_binomial_coefficient(sample: Sample) -> float:
     """The term by which Eq 11, a likelihood of counts, exceeds the log likelihood of the trials."""
     cells = sample.choices.groupby(["participant", "cost"])["informative"]
     total, chosen = cells.size().to_numpy(), cells.sum().to_numpy()
-    return (gammaln(total + 1) - gammaln(chosen + 1) - gammaln(total - chosen + 1)).sum()
+    return (
+        gammaln(total + 1) - gammaln(chosen + 1) - gammaln(total - chosen + 1)
+    ).sum()

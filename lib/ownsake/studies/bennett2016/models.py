@@ -12,18 +12,72 @@ from ownsake.studies.bennett2016.task import Design
 # In the kernel's order. Someone who always or never takes information pushes k and beta to infinity, so
 # each parameter has limits; an estimate on one is flagged.
 PARAMETERS = (
-    Parameter("k", "penalty per bit and state (Eq 5)", (-2, 10), (-0.3, 2), knee=0.01, domain=(-10, 100)),
-    Parameter("beta", "inverse temperature, per cent (Eq 9)", (0, 100), (0.05, 100), knee=1e-100),
-    Parameter("epsilon", "chance of a slip (Eq 10)", (0, 1), (0, 0.7), knee=0.01, shared=True, domain=(0, 1)),
-    Parameter("bias", "log odds of taking free news", (-100, 100), (-3, 30), knee=1, domain=(-1e9, 1e9)),
-    Parameter("k_bonus", "bonus per bit gained (Eq 7)", (-10, 10), (-0.1, 2), knee=0.03, domain=(-99, 99)),
-    Parameter("value_discount", "decay of future value, per second", (0, 1), (0, 0.2), knee=0.01),
-    Parameter("penalty_discount", "decay of future uncertainty, per second", (0, 1), (0, 0.3), knee=0.01),
+    Parameter(
+        "k",
+        "penalty per bit and state (Eq 5)",
+        (-2, 10),
+        (-0.3, 2),
+        knee=0.01,
+        domain=(-10, 100),
+    ),
+    Parameter(
+        "beta",
+        "inverse temperature, in 1/cents (Eq 9)",
+        (0, 100),
+        (0.05, 100),
+        knee=1e-100,
+    ),
+    Parameter(
+        "epsilon",
+        "chance of a slip (Eq 10)",
+        (0, 1),
+        (0, 0.7),
+        knee=0.01,
+        shared=True,
+        domain=(0, 1),
+    ),
+    Parameter(
+        "bias",
+        "log odds of taking free news",
+        (-100, 100),
+        (-3, 30),
+        knee=1,
+        domain=(-1e9, 1e9),
+    ),
+    Parameter(
+        "k_bonus",
+        "bonus per bit gained (Eq 7)",
+        (-10, 10),
+        (-0.1, 2),
+        knee=0.03,
+        domain=(-99, 99),
+    ),
+    Parameter(
+        "value_discount",
+        "decay of future value, per second",
+        (0, 1),
+        (0, 0.2),
+        knee=0.01,
+    ),
+    Parameter(
+        "penalty_discount",
+        "decay of future uncertainty, per second",
+        (0, 1),
+        (0, 0.3),
+        knee=0.01,
+    ),
 )
 
 MODELS = (
-    Model("evi", "expected value of information: money alone counts", ("beta", "epsilon")),
-    Model("up", "uncertainty penalty: each uncertain state costs", ("k", "beta", "epsilon"), contains="evi"),
+    Model(
+        "evi", "expected value of information: money alone counts", ("beta", "epsilon")
+    ),
+    Model(
+        "up",
+        "uncertainty penalty: each uncertain state costs",
+        ("k", "beta", "epsilon"),
+        contains="evi",
+    ),
     Model(
         "information-bonus",
         "UP rewritten as a bonus for each bit gained (our reading of Eq 7)",
@@ -68,14 +122,25 @@ def likelihood(trials: pd.DataFrame, person: np.ndarray, design: Design) -> Obje
     informative = np.bincount(cell, trials["informative"].to_numpy())
     offsets = np.searchsorted(person[first], np.arange(person.max() + 2))
     cost = trials["cost"].to_numpy()[first]
-    return _kernel(cost, delay[first], informative, np.bincount(cell) - informative, offsets, design)
+    return _kernel(
+        cost,
+        delay[first],
+        informative,
+        np.bincount(cell) - informative,
+        offsets,
+        design,
+    )
 
 
-def predict(trials: pd.DataFrame, person: np.ndarray, parameters: np.ndarray, design: Design) -> np.ndarray:
+def predict(
+    trials: pd.DataFrame, person: np.ndarray, parameters: np.ndarray, design: Design
+) -> np.ndarray:
     """Each trial's probability of an informative choice, which is the likelihood of making one."""
     cell, first, delay = _find_cells(trials, person, design)
     cost, once = trials["cost"].to_numpy()[first], np.ones(len(first))
-    kernel = _kernel(cost, delay[first], once, 0 * once, np.arange(len(first) + 1), design)
+    kernel = _kernel(
+        cost, delay[first], once, 0 * once, np.arange(len(first) + 1), design
+    )
     loss, _ = kernel.evaluate(parameters[person[first], np.newaxis])
     return np.exp(-loss[cell, 0])
 
@@ -84,7 +149,11 @@ def _find_cells(
     trials: pd.DataFrame, person: np.ndarray, design: Design
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each trial's cell of person, delay and price; a trial from each cell; and each trial's delay."""
-    delay = trials["delay"].to_numpy() if "delay" in trials else np.full(len(trials), design.delays[0])
+    delay = (
+        trials["delay"].to_numpy()
+        if "delay" in trials
+        else np.full(len(trials), design.delays[0])
+    )
     key = person.astype(np.int64)
     for values in (delay, trials["cost"].to_numpy()):
         codes, levels = pd.factorize(values, sort=True)
@@ -102,12 +171,19 @@ def _kernel(
     offsets: np.ndarray,
     design: Design,
 ) -> Objective:
-    if design.resolution == "cards":  # a state for the face-down cards, then one for each card
-        states, tree = np.full(len(cost), design.cards + 1), cards.entropy_table(design.cards, design.p_win)
+    if (
+        design.resolution == "cards"
+    ):  # a state for the face-down cards, then one for each card
+        states, tree = (
+            np.full(len(cost), design.cards + 1),
+            cards.entropy_table(design.cards, design.p_win),
+        )
     else:  # a state for the choice, then one for each second
         states, tree = delay + 1, np.empty((0, 0))
     return load_kernel(__package__).Likelihood(
-        np.column_stack([cost, delay, states, informative, uninformative]).astype(float),
+        np.column_stack([cost, delay, states, informative, uninformative]).astype(
+            float
+        ),
         offsets.astype(np.int64),
         tree,
         cards.chance_of_black(design.cards, design.p_win),

@@ -22,16 +22,21 @@ class Design:
     prize: float = constant(20, "cents paid on a win")
     p_win: float = constant(0.5, "chance of a win")
     resolution: Literal["cards", "instant"] = constant(
-        "cards", "how the news arrives: 'cards', one by one, or 'instant', against a wait of one state a second"
+        "cards",
+        "how the news arrives: 'cards', one by one, or 'instant', against a wait of one state a second",
     )
     cards: int = constant(5, f"number of cards, odd and at most {MOST_CARDS}")
     costs: tuple[float, ...] = constant((0, 1, 3, 5), "prices, in cents (simulation)")
-    delays: tuple[float, ...] = constant((18,), "seconds to the outcome, rotated over blocks (simulation)")
+    delays: tuple[float, ...] = constant(
+        (18,), "seconds to the outcome, rotated over blocks (simulation)"
+    )
     blocks: int = constant(7, "number of blocks (simulation)")
     trials_per_cost: int = constant(4, "trials at each price in a block (simulation)")
     miss_rate: float = constant(0.0167, "chance of missing a trial (simulation)")
     catch_rate: float = constant(0.1, "share of catch trials (simulation)")
-    catch_pass_rate: float = constant(0.9688, "chance of passing a catch trial (simulation)")
+    catch_pass_rate: float = constant(
+        0.9688, "chance of passing a catch trial (simulation)"
+    )
 
     def __post_init__(self) -> None:
         require_number("prize", self.prize, 1e-3, 1e6)
@@ -40,8 +45,13 @@ class Design:
             raise unknown("resolution", self.resolution, ["cards", "instant"])
         require_number("cards", self.cards, 1, MOST_CARDS, whole=True)
         if self.cards % 2 == 0:
-            raise InputError(f"cards must be odd, so that one colour has the majority, not {self.cards}.")
-        for name, values, most in [("costs", self.costs, 1e6), ("delays", self.delays, LONGEST_DELAY)]:
+            raise InputError(
+                f"cards must be odd, so that one colour has the majority, not {self.cards}."
+            )
+        for name, values, most in [
+            ("costs", self.costs, 1e6),
+            ("delays", self.delays, LONGEST_DELAY),
+        ]:
             if not values:
                 raise InputError(f"{name} needs at least one value.")
             for value in values:
@@ -58,7 +68,13 @@ class Design:
 
 EXPERIMENTS = {
     "1": Design(),
-    "2": Design(delays=(6, 18, 30), blocks=6, trials_per_cost=3, miss_rate=0.0111, catch_pass_rate=0.975),
+    "2": Design(
+        delays=(6, 18, 30),
+        blocks=6,
+        trials_per_cost=3,
+        miss_rate=0.0111,
+        catch_pass_rate=0.975,
+    ),
 }
 CATCH_PENALTY = 100  # cents
 MOST_CATCH_FAILURES = 2
@@ -89,9 +105,24 @@ def columns(design: Design) -> list[Column]:
             high=LONGEST_DELAY,
         ),
         Column("won", "1 if the lottery was won", "binary", may_be_blank=True),
-        Column("informative_key", "key that chose the informative option", "text", levels=("left", "right")),
-        Column("informative_label", "label of the informative option", "text", levels=("A", "B")),
-        Column("catch_passed", "on a catch trial, 1 if it was answered in time", "binary", may_be_blank=True),
+        Column(
+            "informative_key",
+            "key that chose the informative option",
+            "text",
+            levels=("left", "right"),
+        ),
+        Column(
+            "informative_label",
+            "label of the informative option",
+            "text",
+            levels=("A", "B"),
+        ),
+        Column(
+            "catch_passed",
+            "on a catch trial, 1 if it was answered in time",
+            "binary",
+            may_be_blank=True,
+        ),
     ]
 
 
@@ -105,7 +136,11 @@ def excluded(trials: pd.DataFrame) -> dict[str, str]:
     if "catch_passed" not in trials:
         return {}
     failures = trials["participant"][trials["catch_passed"] == 0].value_counts()
-    return {str(who): f"failed {n} catch trials" for who, n in failures.items() if n > MOST_CATCH_FAILURES}
+    return {
+        str(who): f"failed {n} catch trials"
+        for who, n in failures.items()
+        if n > MOST_CATCH_FAILURES
+    }
 
 
 def play(
@@ -116,7 +151,9 @@ def play(
 ) -> pd.DataFrame:
     """A session for each person. `predict` gives each trial's probability of an informative choice."""
     if max(design.costs) > design.prize:
-        raise InputError(f"The costs {design.costs} must not exceed the prize, {design.prize}.")
+        raise InputError(
+            f"The costs {design.costs} must not exceed the prize, {design.prize}."
+        )
     person = np.repeat(np.arange(people), design.trials)
     trials = schedule(design, people, rng)
     informative = rng.random(len(trials)) < predict(trials, person)
@@ -137,17 +174,23 @@ def schedule(design: Design, people: int, rng: np.random.Generator) -> pd.DataFr
     shuffle = rng.random((people, design.blocks, shape[2] * shape[3])).argsort(axis=-1)
 
     def shuffled(values: np.ndarray) -> np.ndarray:
-        return np.take_along_axis(values.reshape(shuffle.shape), shuffle, axis=-1).ravel()
+        return np.take_along_axis(
+            values.reshape(shuffle.shape), shuffle, axis=-1
+        ).ravel()
 
     def counterbalanced(*levels: str) -> np.ndarray:
-        return np.array(levels, object)[rng.random((people, design.trials)).argsort(axis=-1).ravel() % 2]
+        return np.array(levels, object)[
+            rng.random((people, design.trials)).argsort(axis=-1).ravel() % 2
+        ]
 
     return pd.DataFrame(
         {
             "block": block.ravel() + 1,
             "trial": np.tile(np.arange(design.trials) + 1, people),
             "cost": np.array(design.costs, float)[shuffled(price)],
-            "delay": np.array(design.delays, float)[(person + block).ravel() % len(design.delays)],
+            "delay": np.array(design.delays, float)[
+                (person + block).ravel() % len(design.delays)
+            ],
             "informative_key": counterbalanced("left", "right"),
             "informative_label": counterbalanced("A", "B"),
             "won": shuffled(won).astype(float),
@@ -157,7 +200,9 @@ def schedule(design: Design, people: int, rng: np.random.Generator) -> pd.DataFr
 
 def catch_trials(design: Design, people: int, rng: np.random.Generator) -> np.ndarray:
     """1 for a pass, 0 for a failure and NaN on ordinary trials, for people who escape the exclusion rule."""
-    is_catch = rng.random((people, design.trials)).argsort(axis=1) < round(design.catch_rate * design.trials)
+    is_catch = rng.random((people, design.trials)).argsort(axis=1) < round(
+        design.catch_rate * design.trials
+    )
     failed = is_catch & (rng.random(is_catch.shape) >= design.catch_pass_rate)
     failed &= failed.cumsum(axis=1) <= MOST_CATCH_FAILURES
     return np.where(is_catch, ~failed, np.nan)

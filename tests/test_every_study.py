@@ -1,0 +1,95 @@
+"""What must hold of any study, driven from its declaration."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pandas.testing import assert_frame_equal
+
+import ownsake
+from ownsake import stored
+from ownsake.workflows.calibrate import ACCOUNTS, calibrate, moments
+from ownsake.workflows.repeat import repeat
+from ownsake.writing import csv_text
+
+
+@pytest.fixture(params=ownsake.study_names())
+def study(request):
+    return ownsake.study(request.param)
+
+
+def test_every_printed_item_is_declared(study):
+    printed = stored.printed_results(study.name)
+    assert set(study.results) == set(printed.index[printed["role"] != "quoted"])
+    assert set(study.exhibits) == set(stored.printed_figures(study.name).index)
+
+
+def test_calibration_uses_no_held_out_result(study):
+    roles = stored.printed_results(study.name)["role"]
+    assert {roles[name] for name, _ in study.cohorts.targets} == {"calibrated"}
+
+
+@pytest.mark.parametrize("account", ACCOUNTS)
+def test_the_stored_cohorts_are_those_the_code_describes(study, account):
+    printed = [stored.printed_number(study.name, *target) for target in study.cohorts.targets]
+    calibrations = stored.calibrations(study.name)[account]
+    for guess, calibration in zip(study.cohorts.guesses, calibrations, strict=True):
+        assert guess.items() <= calibration["settings"].items()
+    simulated = moments(study, account, calibrations[0]["settings"], 100)
+    misfit = (np.median(simulated, axis=0) - printed) / simulated.std(axis=0)
+    np.testing.assert_allclose(misfit, list(calibrations[0]["misfit_in_sd"].values()), atol=0.05)
+
+
+def test_calibration_moves_toward_its_targets(bennett, monkeypatch):
+    truth = {**stored.calibrations(bennett.name)["paper"][0]["settings"], "taste_median": 0.1}
+    targets = dict(
+        zip(bennett.cohorts.targets, np.median(moments(bennett, "paper", truth, 8), axis=0), strict=True)
+    )
+    monkeypatch.setattr(stored, "printed_number", lambda _, *target: targets[target])
+    found = calibrate(
+        replace(bennett, cohorts=replace(bennett.cohorts, guesses=bennett.cohorts.guesses[:1])),
+        studies=8,
+        jobs=1,
+    )
+    assert found["paper"][0]["settings"]["taste_median"] == pytest.approx(0.1, rel=0.2)
+
+
+def test_a_simulated_table_reads_back_as_it_was(study, tmp_path):
+    for experiment in study.experiments:
+        trials = study.simulate(experiment=experiment, participants=3, seed=1)
+        (tmp_path / "trials.csv").write_text(csv_text(trials))
+        assert_frame_equal(study.read(tmp_path / "trials.csv").astype({"source": str}), trials)
+
+
+def test_a_seed_fixes_a_simulation(study):
+    assert_frame_equal(study.simulate(seed=1), study.simulate(seed=1))
+    assert not study.simulate(seed=1).equals(study.simulate(seed=2))
+
+
+def test_repeats_are_the_same_for_any_workers_and_differ_from_each_other(study):
+    names = [name for name, result in study.results.items() if result.compute]
+    alone = repeat(study, names, 4, seed=3, jobs=1)
+    assert_frame_equal(repeat(study, names, 4, seed=3, jobs=2), alone, check_exact=True)
+    assert_frame_equal(repeat(study, names, 4, seed=3, jobs=1), alone, check_exact=True)
+    assert alone[alone["id"] == names[0]]["value"].is_unique and alone["value"].notna().all()
+
+
+@pytest.mark.parametrize("rows", [1, 5, 150])
+def test_a_tiny_table_gives_notes_and_never_an_error(study, rows):
+    for experiment in study.experiments:
+        results = study.analyse(
+            study.simulate(experiment=experiment, seed=1).dropna(subset=study.response).head(rows)
+        )
+        assert (results["value"].notna() | results["note"].str.startswith("not computed")).all()
+
+
+def test_shared_code_names_no_study():
+    package = Path(ownsake.__file__).parent
+    shared = [
+        path
+        for path in package.rglob("*.py*")
+        if path.suffix != ".pyc" and "studies" not in path.relative_to(package).parts
+    ]
+    naming = [path.name for path in shared for name in ownsake.study_names() if name in path.read_text()]
+    assert len(shared) > 20 and not naming
