@@ -30,6 +30,7 @@ def main() -> None:
         "scipy, person by person, 4 starts": partial(both_models, peers.person_by_person, 3),
         "scipy, all people at once, 1 start": partial(both_models, peers.all_at_once, 1),
         "scipy, all people at once, 16 starts": partial(both_models, peers.all_at_once, 16),
+        "scipy, all people at once, 64 starts": partial(both_models, peers.all_at_once, 64),
     }
     rows = []
     with threadpool_limits(1):

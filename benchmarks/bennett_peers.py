@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize, minimize_scalar
+from scipy.optimize import OptimizeResult, minimize, minimize_scalar
 from scipy.special import expit
 
 from ownsake.studies.bennett2016.cards import entropy_table
@@ -29,14 +29,19 @@ def counts(trials: pd.DataFrame) -> np.ndarray:
     return np.stack([chosen, total - chosen], axis=1)
 
 
-def loss(own: np.ndarray, epsilon: float, seen: np.ndarray) -> tuple[float, np.ndarray, float]:
-    """For any number of people, each with (asinh k, log beta): the loss, and its slopes in those and epsilon."""
+def probability(own: np.ndarray, epsilon: float) -> tuple[np.ndarray, ...]:
+    """For rows of (asinh k, log beta): the chance of an informative choice, and the steps on the way to it."""
     k, beta = KNEE * np.sinh(own[:, :1]), np.exp(own[:, 1:])
     terms, waiting = np.exp(-k * EXPOSURES) * PATHS / 32, 10 * np.exp(-6 * k)
     gap = terms.sum(axis=1, keepdims=True) * (20 - COSTS) - waiting
     gap_by_k = 6 * waiting - (terms @ EXPOSURES)[:, None] * (20 - COSTS)
     intended = expit(beta * gap)
-    p = np.clip((1 - epsilon) * intended + epsilon / 2, 1e-15, 1 - 1e-15)
+    return np.clip((1 - epsilon) * intended + epsilon / 2, 1e-15, 1 - 1e-15), intended, beta, gap, gap_by_k
+
+
+def loss(own: np.ndarray, epsilon: float, seen: np.ndarray) -> tuple[float, np.ndarray, float]:
+    """The loss of any number of people, and its slopes in their own parameters and in epsilon."""
+    p, intended, beta, gap, gap_by_k = probability(own, epsilon)
     by_p = seen[:, 1] / (1 - p) - seen[:, 0] / p
     by_gap = by_p * (1 - epsilon) * intended * (1 - intended) * beta
     slopes = np.column_stack(
@@ -85,5 +90,13 @@ def all_at_once(trials: pd.DataFrame, penalty: bool, starts: int) -> float:
         value, slopes, by_epsilon = loss(point[:-1].reshape(-1, 2), point[-1] / 100, seen)
         return value, np.append(slopes, by_epsilon / 100)  # in per cent, to match the others' scale
 
-    points = [np.append(random_starts(len(seen), penalty, rng), 5) for _ in range(starts)]
-    return min(minimize(everyone, point, method="L-BFGS-B", jac=True, bounds=bounds).fun for point in points)
+    def descend(own: np.ndarray, percent: float) -> OptimizeResult:
+        return minimize(everyone, np.append(own, percent), method="L-BFGS-B", jac=True, bounds=bounds)
+
+    # One person on a plateau spoils a whole descent, so each starts from their best of many random points.
+    def screened() -> np.ndarray:
+        points = random_starts(64, penalty, rng)
+        p = probability(points, 0.05)[0]
+        return points[(seen[:, 0] @ np.log(p).T + seen[:, 1] @ np.log1p(-p).T).argmax(axis=1)]
+
+    return min(descend(screened(), 5).fun for _ in range(starts))

@@ -116,6 +116,7 @@ def test_text_that_we_write_stays_text_and_reads_back(read, who):
         (CLEAN.replace("1.5", ""), "row 3, column 'cost': the cell is empty"),
         (CLEAN.replace("1.5", '"1,500"'), "row 3, column 'cost': '1,500' could be 1.500 or 1500"),
         (CLEAN.replace("b,1", "b,1.5"), "row 4, column 'trial': '1.5' is not a whole number"),
+        (CLEAN.replace("b,1", "b\0,1"), "row 4, column 'participant': .* control character"),
         (CLEAN.replace("b,1", ",1"), "row 4, column 'participant': the cell is empty"),
         (CLEAN.replace("b,2", "b,1"), "row 5, column 'trial': participant b, trial 1 is repeated.*row 4"),
         (CLEAN.replace("b,2", "B,2"), "row 5, column 'participant': 'B' and 'b' differ only in letter case"),

@@ -96,6 +96,7 @@ class Result:
     conclusion: Conclusion | None = None
     derive: Callable[[], Statistic] | None = None  # the route that needs no participants
     derived_from: Source = "model"
+    decided_by_guess: bool = False  # its outcome turns on a reading of ours, so the ledger says undecided
 
 
 @dataclass(frozen=True)

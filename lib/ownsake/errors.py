@@ -24,7 +24,7 @@ def listing(names: Sequence[object], most: int = 10) -> str:
 def require_number(name: str, value: object, low: float, high: float, *, whole: bool = False) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
         raise InputError(f"{name} must be a {'whole ' * whole}number, not {value!r}.")
-    if not low <= float(value) <= high:  # type: ignore[arg-type]
+    if not low <= float(value) <= high:
         allowed = f"at least {low:,.12g}" if high == float("inf") else f"from {low:,.12g} to {high:,.12g}"
         raise InputError(f"{name} must be {allowed}, not {value}.")
 

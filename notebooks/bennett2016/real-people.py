@@ -119,6 +119,9 @@ chapter.exhibit(
 )
 
 # %% [markdown]
+# UP can only move a person away from one half as the wait grows, never across it. So it cannot fit someone who
+# shuns news of a short wait and wants news of a long one.
+#
 # ## Does the penalty earn its extra parameter?
 #
 # Here UP has two parameters per person and the constant bias has one, since without prices its $\beta$ has
@@ -153,7 +156,7 @@ chapter.exhibit(
 
 
 def groups_where(favoured):
-    return ", ".join(f"`{name}`" for name in gain.index[favoured]) or "no group"
+    return " and ".join(f"`{name}`" for name in gain.index[favoured]) or "no group"
 
 
 say(f"""
@@ -200,7 +203,7 @@ chapter.exhibit(
 )
 say(f"""
     Of {len(people)} people, {(people["share"] < 0.5).sum()} chose to know on fewer than half of their trials,
-    and {(people["k"] < 0).sum()} have a negative $k$. Our simulated cohorts hold no such people.
+    and {(people["k"] < 0).sum()} have a negative $k$. Nobody in our simulated cohorts has one.
 """)
 
 # %% [markdown]

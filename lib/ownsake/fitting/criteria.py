@@ -9,7 +9,7 @@ def aic(log_likelihood: ArrayLike, parameters: ArrayLike, choices: ArrayLike) ->
 
 
 def bic(log_likelihood: ArrayLike, parameters: ArrayLike, choices: ArrayLike) -> np.ndarray:
-    return -2 * np.asarray(log_likelihood) + np.asarray(parameters) * np.log(choices)
+    return -2 * np.asarray(log_likelihood) + np.asarray(parameters) * np.log(np.asarray(choices))
 
 
 CRITERIA = {"bic": bic, "aic": aic}

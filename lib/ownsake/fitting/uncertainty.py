@@ -1,12 +1,14 @@
 """How well the data fix each estimate: standard errors, and flags where a standard error would mislead."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ownsake.fitting.search import Optimum, Problem
+from ownsake.fitting.search import ROUGH, Optimum, Problem
 
 NO_WORSE = 1e-5  # in log likelihood
+CRITICAL = 1.92  # the fall in log likelihood at the edge of a 95% interval
 STEP = 1e-5  # on the search scale
 
 
@@ -41,7 +43,9 @@ def assess(problem: Problem, optimum: Optimum) -> Estimates:
     # An estimate is unidentified if two standard errors span every plausible value.
     plausible = np.array([np.ptp(np.arcsinh(np.divide(p.starts, p.knee))) for p in free.values()])
     vague = ~(2 * errors < plausible) & ~on_bound
-    vague[:, :own] |= anywhere
+    vague[:, :own] |= anywhere | (
+        _flatter_than_it_looks(problem, points, losses, errors) & ~on_bound[:, :own]
+    )
     flags = np.where(vague, "unidentified", np.where(on_bound, "bound", "")).astype(object)
     errors = np.where(flags == "", errors * stretch, np.nan)
     flags[~optimum.converged, :own] = "not converged"
@@ -65,6 +69,25 @@ def _slide_to_bounds(problem: Problem, optimum: Optimum) -> tuple[np.ndarray, np
         where = no_worse[who].argmax(axis=1)
         points[who], losses[who] = moved[who, where], there[who, where]
     return points, losses, anywhere
+
+
+def _flatter_than_it_looks(
+    problem: Problem, points: np.ndarray, losses: np.ndarray, errors: np.ndarray
+) -> np.ndarray:
+    """Where a value four standard errors away is still plausible once the other parameters are refitted.
+
+    Curvature alone misses a long, bent ridge, above all where the ridge runs into a bound.
+    """
+    flatter = np.zeros((len(points), len(problem.own)), bool)
+    for index, (slot, parameter) in enumerate(problem.own.items()):
+        reach = np.minimum(4 * errors[:, index, np.newaxis], 50) * [-1, 1]
+        far = parameter.knee * np.sinh(np.arcsinh(points[:, slot, np.newaxis] / parameter.knee) + reach)
+        allowed = (parameter.bounds[0] <= far) & (far <= parameter.bounds[1])
+        starts = np.repeat(points[:, np.newaxis], 2, axis=1)
+        starts[:, :, slot] = np.where(allowed, far, far[:, ::-1]).clip(*parameter.bounds)
+        others = replace(problem, own={other: p for other, p in problem.own.items() if other != slot})
+        flatter[:, index] = allowed.any(axis=1) & (others.descend(starts, ROUGH).losses < losses + CRITICAL)
+    return flatter
 
 
 def _curvature(problem: Problem, points: np.ndarray, slots: list[int], stretch: np.ndarray) -> np.ndarray:

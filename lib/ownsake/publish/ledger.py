@@ -46,7 +46,8 @@ def ledger_row(
     if role == "quoted":
         return row | {"source": "printed", "value": float(printed["value"] or nan), "verdict": "quoted"}
     if role == "predicted" and evidence.repeats is not None and evidence.rival is not None:
-        return row | _predicted(evidence.repeats, evidence.rival, printed["value"])
+        row |= _predicted(evidence.repeats, evidence.rival, printed["value"])
+        return row | {"verdict": "undecided"} if result.decided_by_guess else row
     if role == "recomputed" and once and result.conclusion:
         return row | {
             "value": once.value,

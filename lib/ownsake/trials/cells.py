@@ -13,6 +13,7 @@ from ownsake.writing import restore_text
 BLANK = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"})
 _WORDS = {"yes": 1.0, "true": 1.0, "y": 1.0, "no": 0.0, "false": 0.0, "n": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -26,7 +27,7 @@ def spelling(cell: object) -> str:
         return cell.strip()
     if pd.isna(cell) is True:
         return ""
-    return str(int(cell)) if isinstance(cell, float | np.floating) and cell.is_integer() else str(cell)
+    return str(int(cell)) if isinstance(cell, float | np.floating) and float(cell).is_integer() else str(cell)
 
 
 def parse_cell(cell: object, column: Column) -> str | float | None:
@@ -38,6 +39,8 @@ def parse_cell(cell: object, column: Column) -> str | float | None:
             return None
         raise CellError(f"{text!r} is no value, and one is needed." if text else "the cell is empty.")
     if column.kind == "text":
+        if _CONTROL.search(text):
+            raise CellError(f"{text!r} holds a line break or another control character.")
         return _parse_level(text, column) if column.levels else restore_text(text)
     if column.kind == "binary":
         number = _WORDS.get(text.lower(), _parse_number(cell, text))

@@ -64,7 +64,9 @@ def check_trials(study: Study, table: pd.DataFrame, locate: Locate | None = None
             f"{locate(second, 'trial')}: {key} is repeated; it is also at {locate(first, None)}.{others}{advice}"
         )
     _refuse_split_people(trials, keys, locate)
-    return trials.take(order)[column_order(study, trials)].reset_index(drop=True)
+    if (np.diff(order) < 0).any():
+        trials = trials.take(order).reset_index(drop=True)
+    return trials[column_order(study, trials)]
 
 
 def check_conditions(study: Study, table: pd.DataFrame) -> pd.DataFrame:
@@ -105,8 +107,7 @@ def _parse_columns(table: pd.DataFrame, columns: list[Column], locate: Locate) -
         )
     if table.empty:
         raise InputError("The table has no trials.")
-    trials = table.reset_index(drop=True)
-    trials.attrs = {}
+    trials = {name: table[name].array for name in table}
     problems: list[tuple[int, str]] = []
     for column in columns:
         if column.name not in trials:
@@ -128,16 +129,18 @@ def _parse_columns(table: pd.DataFrame, columns: list[Column], locate: Locate) -
                     break
         if not problems:
             kind = {"text": str, "whole": np.int64}.get(column.kind, float)
-            trials[column.name] = pd.Series(values, dtype=kind).array.take(codes)
+            trials[column.name] = pd.Index(values, dtype=kind).array.take(codes)
     if problems:
         shown = [message for _, message in sorted(problems)[:MOST_PROBLEMS_SHOWN]]
         raise InputError("\n".join(shown + ["There are more."] * (len(problems) > len(shown))))
-    return trials
+    return pd.DataFrame(trials)
 
 
 def _refuse_split_people(trials: pd.DataFrame, keys: list[str], locate: Locate) -> None:
     """Ids that differ only in case, and share no trial, may be one person typed in two ways."""
     names = pd.Series(trials["participant"].unique())
+    if names.str.lower().is_unique:
+        return
     for _, alike in names[names.str.lower().duplicated(keep=False)].groupby(names.str.lower()):
         rows = trials[trials["participant"].isin(alike)]
         if not rows.duplicated(keys[1:]).any():

@@ -35,7 +35,7 @@ def chance_of_black(cards: int, p_win: float) -> float:
 def entropy_table(cards: int, p_win: float) -> np.ndarray:
     """The entropy of each state [shown, black] in which a card is still to be turned."""
     table = np.zeros((cards, cards))
-    for shown, black in zip(*np.tril_indices(cards), strict=True):
+    for shown, black in np.transpose(np.tril_indices(cards)).tolist():
         table[shown, black] = entropy(
             chance_of_majority(shown, black, cards, chance_of_black(cards, p_win))
         )

@@ -69,17 +69,16 @@ cdef inline void turn_card(Worth* red, const Worth* black, double p_black) noexc
         red.by_penalty_discount[i] += p_black * (black.by_penalty_discount[i] - red.by_penalty_discount[i])
 
 
-cdef inline void wait(const double* rate, double states, double seconds, double* total,
+cdef inline void wait(const double* fade, double states, double seconds, double* total,
                       double* by_rate) noexcept nogil:
-    """Sum exp(-rate * onset) over states of so many seconds each. The last may count only in part."""
+    """Sum the weights of states that each fade by exp(-rate * seconds). The last may count only in part."""
     # Doubling the run of states, a binary digit of their number at a time, keeps long delays cheap.
-    cdef double fade[LANES]
     cdef double weight[LANES]  # of the state that follows the run
     cdef int64_t whole = <int64_t>states, digit = 1
     cdef double run = 0, part
     cdef Py_ssize_t i
     for i in range(LANES):
-        fade[i], weight[i], total[i], by_rate[i] = lane_exp(-rate[i] * seconds), 1, 0, 0
+        weight[i], total[i], by_rate[i] = 1, 0, 0
     while 2 * digit <= whole:
         digit *= 2
     while True:
@@ -102,7 +101,7 @@ cdef inline void wait(const double* rate, double states, double seconds, double*
 
 cdef inline double intended(double logit, double odds) noexcept nogil:
     """The softmax of Eq 9, given odds = exp(-|logit|)."""
-    return (1.0 if logit > 0 else odds) / (1 + odds)
+    return (1.0 if logit > 0 else odds) * (1 / (1 + odds))
 
 
 cdef inline double with_slips(double probability, double epsilon) noexcept nogil:
@@ -137,27 +136,31 @@ cdef class Likelihood(Objective):
     cdef inline void solve(self, const Parameters* theta, const Cell* cell, Options* options) noexcept nogil:
         """Both options' worth, by backward induction (Eqs 5 and 6; Eqs 2 and 3 when k is 0)."""
         cdef Worth row[MOST_CARDS + 1]  # by the number of black cards
-        cdef double weight[LANES]
+        cdef double fade[LANES]
+        cdef double weights[MOST_CARDS][LANES]  # of the uncertainty after so many cards
         cdef double exposure[LANES]
         cdef double by_discount[LANES]
         cdef Py_ssize_t cards = self.entropy.shape[0], shown, black, i
         cdef double seconds = cell.delay / cell.states if cards else 1.0, entropy
 
+        for i in range(LANES):
+            fade[i], weights[0][i] = lane_exp(-theta.penalty_discount[i] * seconds), 1
+        for shown in range(1, cards):
+            for i in range(LANES):
+                weights[shown][i] = weights[shown - 1][i] * fade[i]
         for black in range(cards + 1):
             set_level(&row[black], <double>(2 * black > cards) if cards else self.p_win)
         for shown in range(cards - 1, -1, -1):
-            for i in range(LANES):
-                weight[i] = lane_exp(-theta.penalty_discount[i] * shown * seconds)
             for black in range(shown + 1):
                 turn_card(&row[black], &row[black + 1], self.p_black)
                 entropy = self.entropy[shown, black]
                 if entropy > 0:
                     for i in range(LANES):
-                        penalise(&row[black], i, theta.k[i], entropy * weight[i],
-                                 -shown * seconds * entropy * weight[i])
+                        penalise(&row[black], i, theta.k[i], entropy * weights[shown][i],
+                                 -shown * seconds * entropy * weights[shown][i])
         options.informative = row[0]
 
-        wait(theta.penalty_discount, cell.states, seconds, exposure, by_discount)
+        wait(fade, cell.states, seconds, exposure, by_discount)
         set_level(&options.waiting, self.p_win)
         for i in range(LANES):
             penalise(&options.waiting, i, theta.k[i], self.prior_entropy * exposure[i],
@@ -194,7 +197,7 @@ cdef class Likelihood(Objective):
                 excess = max(fabs(logit) - 600, 0.0) if theta.epsilon[i] == 0 else 0
                 total[i] += (excess * (cell.uninformative if logit > 0 else cell.informative)
                              - cell.informative * lane_log(p_seen) - cell.uninformative * lane_log(q_seen))
-                push = cell.uninformative / q_seen - cell.informative / p_seen
+                push = (cell.uninformative * p_seen - cell.informative * q_seen) / (p_seen * q_seen)
                 slope.epsilon[i] += push * (0.5 - p)
                 push *= (1 - theta.epsilon[i]) * p * q
                 slope.bias[i] += push

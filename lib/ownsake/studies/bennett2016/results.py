@@ -115,7 +115,7 @@ def paid_only_bic(sample: Sample, model: str) -> Statistic:
     found = Statistic(
         "BIC", of_counts, effects={"without the binomial coefficient": of_trials}
     )
-    return found.noting("with the binomial coefficient")
+    return found.noting("the first BIC includes the binomial coefficient")
 
 
 def paid_only_up_against_evi(sample: Sample) -> Statistic:
@@ -187,21 +187,25 @@ ABOVE = significant(+1, "above", alpha=0.05 / 4)
 UP_BETTER = significant(+1, "UP fits better")
 BY_BLOCK, BY_DELAY = ["cost", "block"], ["cost", "delay"]
 
+
+def in_both_experiments(label: str) -> dict[str, Result]:
+    return {
+        f"exp{label}-info-overall": Result(informative_choices, label),
+        f"exp{label}-missed": Result(missed_trials, label),
+        f"exp{label}-sacrificed": Result(winnings_sacrificed, label),
+        f"exp{label}-winnings": Result(winnings, label, decided_by_guess=True),
+        f"exp{label}-catch-hits": Result(catch_trials_passed, label),
+        f"exp{label}-catch-by-stimulus": Result(
+            catch_trials_by_option, label, NOT_SIGNIFICANT
+        ),
+    }
+
+
 # Results that the paper only quotes, such as ages, have no entry. The paper's whole-number degrees of
 # freedom show which of its tests were not corrected for sphericity.
 RESULTS = {
-    **{
-        f"exp{experiment}-{name}": Result(compute, experiment, conclusion)
-        for experiment in "12"
-        for name, compute, conclusion in [
-            ("info-overall", informative_choices, None),
-            ("missed", missed_trials, None),
-            ("sacrificed", winnings_sacrificed, None),
-            ("winnings", winnings, None),
-            ("catch-hits", catch_trials_passed, None),
-            ("catch-by-stimulus", catch_trials_by_option, NOT_SIGNIFICANT),
-        ]
-    },
+    **in_both_experiments("1"),
+    **in_both_experiments("2"),
     "exp1-cost-anova": Result(
         partial(anova, factors=["cost"], effect=["cost"]), "1", FALLS_WITH_PRICE
     ),
