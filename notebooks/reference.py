@@ -45,6 +45,9 @@ for study in map(ownsake.study, ownsake.study_names()):
             {
                 "constant": constant.name,
                 "default": str(getattr(study.design(), constant.name)).strip("(,)"),
+                "used to": "fit and simulate"
+                if constant.metadata["shapes_fit"]
+                else "simulate",
                 "meaning": constant.metadata["meaning"],
             }
             for constant in fields(study.design())

@@ -55,7 +55,9 @@ def test_standard_errors_match_the_spread_of_estimates():
     rows = pd.concat(fit.parameters for fit in fits).groupby("parameter")
     for name, value in truth.items():
         assert rows["estimate"].median()[name] == pytest.approx(value, rel=0.08)
-        assert rows["standard_error"].median()[name] == pytest.approx(rows["estimate"].std()[name], rel=0.2)
+    errors, spread = rows["standard_error"].median(), rows["estimate"].std()
+    assert errors[["k", "beta"]].tolist() == pytest.approx(spread[["k", "beta"]].tolist(), rel=0.2)
+    assert np.isnan(errors["epsilon"])
 
 
 def test_a_negative_penalty_and_a_discount_are_recovered():

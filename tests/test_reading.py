@@ -136,3 +136,19 @@ def test_too_large_a_file_is_refused_unread(bennett, tmp_path):
         file.truncate(reading.MOST_BYTES + 1)
     with pytest.raises(ownsake.InputError, match="over 250 MB"):
         bennett.read(tmp_path / "huge.csv")
+
+
+def test_numeric_codes_are_mapped_however_they_are_spelt(read):
+    text = HEADER + "a,1,0,2.0\na,2,0,1.0\na,3,0,\n"
+    assert read(text, values={"informative": {2: 1, "1": 0}})["informative"].tolist()[:2] == [1, 0]
+    with pytest.raises(ownsake.InputError, match="match none of its cells"):
+        read(text, values={"informative": {"f": 1}})
+
+
+def test_a_column_that_one_file_lacks_is_named(bennett, tmp_path):
+    (tmp_path / "a.csv").write_text("participant,block,trial,cost,informative\na,1,1,0,1\n")
+    (tmp_path / "b.csv").write_text(HEADER + "b,1,0,1\n")
+    with pytest.raises(
+        ownsake.InputError, match=r"b\.csv, row 2, column 'block' \(which only other files have"
+    ):
+        bennett.read(tmp_path)

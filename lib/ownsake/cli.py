@@ -58,11 +58,10 @@ def read(study: Study, options: argparse.Namespace) -> None:
 
 
 def analyse(study: Study, options: argparse.Namespace) -> None:
-    results = study.analyse(_read(study, options, [options.out]), seed=options.seed, jobs=options.jobs)
+    trials = _read(study, options, [options.out])
+    results = study.analyse(trials, experiment=options.experiment, seed=options.seed, jobs=options.jobs)
     _write_table(results, options.out)
-    notes = (note for notes in results["note"] for note in notes.split("; "))
-    for note in dict.fromkeys(note for note in notes if "is excluded" in note):
-        _say(f"{note}.")
+    _say_some([f"Note: {note}." for note in results.attrs["notes"]])
     computed = results["value"].notna().sum()
     _say(
         f"Wrote {options.out}: {computed} of {len(results)} results computed. Its notes say why others are not."
@@ -103,6 +102,10 @@ def _read(study: Study, options: argparse.Namespace, outputs: Iterable[Path]) ->
     for output in outputs:
         if output.exists() and any(output.samefile(file) for file in find_files(options.path)[0]):
             raise InputError(f"{output} is an input, and would be overwritten. Choose another --out.")
+        if output.parent.resolve() == options.path.resolve():
+            raise InputError(
+                f"{output} would be among the trials when that folder is next read. Choose another --out."
+            )
     values: dict[str, dict[str, str]] = {}
     for column_and_code, ours in options.value:
         column, colon, theirs = column_and_code.partition(":")
@@ -111,7 +114,7 @@ def _read(study: Study, options: argparse.Namespace, outputs: Iterable[Path]) ->
         values.setdefault(column, {})[theirs] = ours
     trials = study.read(options.path, dict(options.column), values)
     account, people = trials.attrs["reading"], trials["participant"].nunique()
-    _say(f"Read {account['trials']:,} trials of {people:,} people; {account['missed']:,} were missed.")
+    _say(f"Read {account['trials']:,} trials. People: {people:,}. Missed trials: {account['missed']:,}.")
     lines = [
         f"Left out {entry['file']}{', row ' * bool(entry['rows'])}{listing(entry['rows'])}: {entry['reason']}."
         for entry in account["left_out"]
@@ -122,15 +125,20 @@ def _read(study: Study, options: argparse.Namespace, outputs: Iterable[Path]) ->
 
 def _report_flags(found: Fit) -> None:
     _say_some([f"Participant {who} {why}." for who, why in found.run["flagged"].items()])
-    flagged = found.parameters[~found.parameters["flag"].isin(["", "fixed"])]
-    for (model, flag), rows in flagged.groupby(["model", "flag"]):
-        names = ", ".join(rows["parameter"].unique())
-        _say(f"Model {model}: {names} flagged {flag!r} for {rows['participant'].nunique()} of the people.")
+    _say_some(found.run["warnings"])
+    for (model, name), rows in found.parameters.groupby(["model", "parameter"], sort=False):
+        counts = rows["flag"][~rows["flag"].isin(["", "fixed"])].value_counts()
+        if len(counts):
+            flags = ", ".join(f"{count} {flag}" for flag, count in counts.items())
+            _say(f"Model {model}, {name}: of {len(rows)} estimates, {flags}.")
 
 
 def _write_table(table: pd.DataFrame, path: Path) -> None:
+    from ownsake.trials.reading import NOT_TEXT
     from ownsake.writing import csv_text, write_files
 
+    if path.suffix.lower() in NOT_TEXT:
+        raise InputError(f"Cannot write {path}: tables are written as CSV, so end the name in .csv.")
     write_files(path.parent, {path.name: csv_text(table)})
 
 
@@ -207,7 +215,10 @@ def _parser() -> argparse.ArgumentParser:
         reads=True,
         works=False,
     )
-    add(analyse, "run the paper's tests on trials", "CSV file", reads=True, works=True)
+    verb = add(analyse, "run the paper's tests on trials", "CSV file", reads=True, works=True)
+    verb.add_argument(
+        "--experiment", help="which of the paper's the trials are (default: judged from the table)"
+    )
     verb = add(fit, "fit models to trials and rank them", "folder", reads=True, works=True)
     verb.add_argument("--model", action="append", help="a model to fit; repeatable (default: the paper's)")
     verb.add_argument(

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 Source = Literal["model", "simulated", "real", "user", "printed", "schematic"]
 
 
-def constant(default: Any, meaning: str) -> Any:
-    """A field of a study's design, with its line in the manual."""
-    return field(default=default, metadata={"meaning": meaning})
+def constant(default: Any, meaning: str, *, shapes_fit: bool = False) -> Any:
+    """A field of a study's design, with its line in the manual. Most serve only the simulation."""
+    return field(default=default, metadata={"meaning": meaning, "shapes_fit": shapes_fit})
 
 
 @dataclass(frozen=True)

@@ -81,11 +81,21 @@ class Study:
         """
         return read_trials(self, path, columns or {}, values or {})
 
-    def analyse(self, trials: pd.DataFrame, *, seed: int = 0, jobs: int | None = None) -> pd.DataFrame:
-        """The paper's results on these trials, a row each, beside the printed values."""
+    def analyse(
+        self,
+        trials: pd.DataFrame,
+        *,
+        experiment: str | int | None = None,
+        seed: int = 0,
+        jobs: int | None = None,
+    ) -> pd.DataFrame:
+        """The paper's results on these trials, a row each, beside the printed values.
+
+        `experiment` says which of the paper's they are to be compared with, where the table does not.
+        """
         from ownsake.workflows.analyse import analyse
 
-        return analyse(self, check_trials(self, trials), seed, jobs)
+        return analyse(self, check_trials(self, trials), experiment, seed, jobs)
 
     def fit(
         self,
@@ -115,7 +125,7 @@ class Study:
         """
         return simulation.predict(self, trials, parameters)
 
-    def with_design(self, **changes: Any) -> Study:
+    def with_design(self, /, **changes: Any) -> Study:
         """This study with some design constants replaced, in all its experiments."""
         usual = self.design()
         for name, value in changes.items():

@@ -7,7 +7,7 @@
 #
 # ```{admonition} These people are simulated
 # They follow UP, so UP ought to win here. What can be learnt is whether the printed values look like those of
-# a world in which it is true, and whether the rival's world would look any different.
+# a world in which it is true. The rival's world gives the same kind of choice curves, so UP should win there too.
 # [More on reading the boxes](/book/evidence.md).
 # ```
 #
@@ -103,3 +103,9 @@ chapter.results("paid-only-bic-up", "paid-only-bic-evi", "paid-only-lrt")
 
 # %%
 chapter.show("s2-text")
+
+# %% [markdown]
+# ## What stands out
+
+# %%
+chapter.summary()

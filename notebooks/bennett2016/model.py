@@ -61,9 +61,9 @@ def entropy(p):
 # ## 3. The value of each set
 #
 # The value $V$ of a state is the average value of the states $s'$ that can follow it, plus any money $R$ paid
-# on the way. The **uncertainty penalty** (UP) model shrinks each state's value by its entropy:
+# on the way. The **uncertainty penalty** (UP) model shrinks each state's value by its entropy (Eq 5):
 #
-# $$V(s) = \sum_{s'} P(s' \mid s) \left[ R + V(s')\, e^{-k H(s')} \right] \tag{5}$$
+# $$V(s) = \sum_{s'} P(s' \mid s) \left[ R + V(s')\, e^{-k H(s')} \right]$$
 #
 # The parameter $k$ says how much a person minds doubt. A negative $k$ is someone who enjoys suspense. At
 # $k = 0$ only money counts, and we have the paper's other model, the **expected value of information** (EVI).

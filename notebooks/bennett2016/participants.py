@@ -24,7 +24,8 @@ chapter.results("exp1-n-recruited", "exp1-age", "exp2-n", "exp2-age")
 chapter.results("exp1-winnings", "exp2-winnings")
 
 # %% [markdown]
-# The other reading is that a catch trial ends at the cross, and pays nothing.
+# The other reading is that a catch trial ends at the cross and pays nothing, which the paper hints at when it
+# says that the next trial followed.
 
 # %% tags=["hide-input"]
 from ownsake.studies.bennett2016.results import winnings

@@ -10,6 +10,9 @@
 # a cohort with a plain, constant taste for information. [More on reading the boxes](/book/evidence.md).
 # ```
 #
+# Do not expect the two cohorts to part ways here. With cards of one speed, UP and a constant taste give the same
+# family of choice curves, so this experiment can show *that* people value news but not *why*.
+#
 # Nearly everything starts from one number for each person: the share of their answered trials on which they
 # chose the informative cards. A `sample` holds one experiment's trials.
 
@@ -76,3 +79,9 @@ chapter.results(
 
 # %%
 chapter.show("fig2b")
+
+# %% [markdown]
+# ## What stands out
+
+# %%
+chapter.summary()

@@ -118,9 +118,20 @@ chapter.exhibit(
     "liew-delays", curves, draw_curves, source="real", credit=credit, caption=caption
 )
 
+ends = curves.pivot(index="group", columns="delay", values="informative").iloc[
+    :, [0, -1]
+]
+changes = [
+    f"from {first:.0%} to {last:.0%} in `{name}`"
+    for name, (first, last) in ends.iterrows()
+]
+say(
+    f"Between the shortest wait and the longest, the wish to know goes {', '.join(changes)}."
+)
+
 # %% [markdown]
 # UP can only move a person away from one half as the wait grows, never across it. So it cannot fit someone who
-# shuns news of a short wait and wants news of a long one.
+# shuns news of a short wait and wants news of a long one; look for that where its line misses the points.
 #
 # ## Does the penalty earn its extra parameter?
 #
@@ -161,33 +172,51 @@ def groups_where(favoured):
 
 say(f"""
     AIC favours the penalty in {groups_where(gain["aic"] > 0)}, and the constant bias in
-    {groups_where(gain["aic"] <= 0)}. BIC favours the penalty in {groups_where(gain["bic"] > 0)}. A BIC gain
-    under about 6 is slight; the smallest gap here is {gain["bic"].abs().min():.1f}.
+    {groups_where(gain["aic"] <= 0)}. Taking a BIC gap under 6 as a tie, BIC favours the penalty in
+    {groups_where(gain["bic"] >= 6)}, ties in {groups_where(gain["bic"].abs() < 6)}, and favours the constant
+    bias in {groups_where(gain["bic"] <= -6)}.
 """)
 
 # %% [markdown]
 # ## Not everyone wants to know
 #
-# The penalty is signed. A negative $k$ describes someone who would rather keep the suspense.
+# The penalty is signed, and a negative $k$ describes someone who would rather keep the suspense. Without prices,
+# though, a small $k$ with a large $\beta$ looks much like the reverse, so the choices often fail to pin $k$ down.
 
 # %% tags=["hide-input"]
 people = pd.concat(
-    fit.estimates("up")[["k"]].assign(
-        share=groups[name].groupby("participant")["informative"].mean()
-    )
+    fit.parameters.query("model == 'up' and parameter == 'k'")
+    .set_index("participant")[["estimate", "flag"]]
+    .assign(share=groups[name].groupby("participant")["informative"].mean())
     for name, fit in fits.items()
-).sort_values(["k", "share"], ignore_index=True)
+)
+people = people.rename(columns={"estimate": "k"}).sort_values(
+    ["k", "share"], ignore_index=True
+)
 
 
 def draw_penalties(table):
     figure, axes = drawing.panels()
     axes.axhline(0.5, color=drawing.GREY, linewidth=1)
-    axes.axvline(0, color=drawing.GREY, linewidth=1)
-    axes.scatter(table["k"], table["share"], facecolors="none", edgecolors=drawing.BLUE)
-    drawing.signed_log_axis(axes, "x", 0.01)
+    for flagged, rows in table.groupby(table["flag"] != ""):
+        fill, label = (
+            ("none", "bound or unidentified")
+            if flagged
+            else (drawing.BLUE, "estimated")
+        )
+        axes.scatter(
+            rows["k"],
+            rows["share"],
+            facecolors=fill,
+            edgecolors=drawing.BLUE,
+            label=label,
+        )
+    drawing.signed_log_axis(axes, "x", 0.001)
     axes.set(
         xlabel="Fitted penalty k (per bit and second)", ylabel="Share choosing news"
     )
+    axes.set_xticks([-1, -0.01, 0, 0.01, 1])
+    figure.legend(loc="outside upper center", ncols=2)
     return figure
 
 
@@ -202,8 +231,9 @@ chapter.exhibit(
     caption=caption,
 )
 say(f"""
-    Of {len(people)} people, {(people["share"] < 0.5).sum()} chose to know on fewer than half of their trials,
-    and {(people["k"] < 0).sum()} have a negative $k$. Nobody in our simulated cohorts has one.
+    Of {len(people)} people, {(people["share"] < 0.5).sum()} chose to know on fewer than half of their trials.
+    Nobody in our simulated cohorts dislikes news like that. The fit flags {(people["flag"] != "").sum()} of the
+    estimates of $k$, so read them as a group's pattern and not as measures of a person.
 """)
 
 # %% [markdown]

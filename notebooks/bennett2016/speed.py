@@ -56,10 +56,11 @@ conditions = pd.DataFrame(
     [{"cost": cost / 10, "delay": delay} for delay in (6, 18, 30) for cost in range(51)]
 )
 person = {"k": 0.08, "beta": 3, "epsilon": 0.05}
+r = 0.04
 curves = pd.concat(
     conditions.assign(
         fades=fades,
-        probability=chapter.study.predict(conditions, {**person, rate: 0.04}),
+        probability=chapter.study.predict(conditions, {**person, rate: r}),
     )
     for fades, rate in [
         ("Value fades", "value_discount"),
@@ -88,7 +89,8 @@ def draw_curves(table):
     return figure
 
 
-caption = "Our two ways of discounting in UP, by the length of the wait (k = 0.08, β = 3, ε = 0.05, r = 0.04)."
+caption = f"""Our two ways of discounting in UP, by the length of the wait (k = {person["k"]}, β = {person["beta"]},
+ε = {person["epsilon"]}, r = {r})."""
 chapter.exhibit("discount-curves", curves, draw_curves, source="model", caption=caption)
 
 # %% [markdown]
@@ -114,3 +116,9 @@ say(f"""
     correlation of {link.value:.2f} with the effect of speed. Both are computed from the same choices, so
     a correlation in real data has to be judged against a baseline like this one, and not against zero.
 """)
+
+# %% [markdown]
+# ## What stands out
+
+# %%
+chapter.summary()

@@ -19,7 +19,7 @@
 # - The **uninformative** cards look just the same, but have nothing to do with the lottery.
 #
 # Watching the informative set costs 0, 1, 3 or 5 cents. The price comes out of the prize, so it is paid only
-# on a win, and nobody can end a trial with less than they began.
+# on a win, and buying news can never put a player out of pocket.
 
 # %%
 from ownsake.publish.chapter import Chapter

@@ -14,6 +14,9 @@
 # correlation with the taste; and that a "small" slip rate is at most 0.1. We calibrate once for each
 # combination of spread and correlation, and the repeats take these cohorts in turn. The rival's people differ
 # only in that their taste is a fixed number of cents.
+#
+# Where the table shows a slip rate at or near 0.1, that cap is binding: the targets alone would take more slips
+# and sharper choices. Some of our misses may come from it, above all in the tests of single prices.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -108,6 +111,9 @@ say(f"""
 """)
 
 # %% [markdown]
+# The fitted slip rate tends to be low, because two free parameters for four shares can explain some slips away.
+# That is why `fit` gives it no standard error.
+#
 # Each person gives just four shares. If they jump from always buying to never buying between two prices, the
 # data show that the step is steep but not how steep, and that it lies somewhere between those prices.
 #
@@ -198,8 +204,7 @@ chapter.exhibit(
 )
 
 # %% [markdown]
-# Other numbers constrain one another through the design. The labels are those in the notes of
-# `data/results.csv`, where B1 is the pair of one-tailed tests above and B2 is the size of the BICs.
+# Other numbers constrain one another through the design.
 
 
 # %% tags=["hide-input"]
@@ -225,16 +230,16 @@ say(f"""
     - **The table above.** Of {len(checks)} checks, {verdicts.get("agrees", 0)} agree as they stand,
       {verdicts.get("agrees if one-tailed", 0)} agree if read as one-tailed, and {verdicts.get("differs", 0)}
       differ.
-    - **B3.** The mean age in experiment 1 {can_be("exp1-age", 41)} come from the whole-year ages of 41 people,
+    - **Ages.** The mean age in experiment 1 {can_be("exp1-age", 41)} come from the whole-year ages of 41 people,
       and {can_be("exp1-age", 40)} come from 40. It may leave out the person who was excluded.
-    - **B4.** Even odds, less the printed misses and spending, give winnings of {expected_winnings(1):.2f} and
+    - **Winnings.** Even odds, less the printed misses and spending, give winnings of {expected_winnings(1):.2f} and
       {expected_winnings(2):.2f} dollars, against the printed {printed("exp1-winnings"):.2f} and
       {printed("exp2-winnings"):.2f}. Catch trials can lower an amount but not raise it, so the real win rates
       or trial counts may have differed from the nominal ones.
-    - **B5.** The largest Z that {n} people can give is {largest_z:.3f}, and the printed one is
+    - **The test of $k$.** The largest Z that {n} people can give is {largest_z:.3f}, and the printed one is
       {printed("k-above-zero"):.2f}. So every fitted $k$ was positive. If the fit did not allow negative
       values, the test says nothing; the paper does not give its limits.
-    - **B6.** The catch-trial tests have {printed("exp1-catch-by-stimulus", "df1"):.0f} degrees of freedom,
+    - **Catch trials.** The catch-trial tests have {printed("exp1-catch-by-stimulus", "df1"):.0f} degrees of freedom,
       where {n} people give {n - 1}. Anyone who never met a catch trial with one of the sets would drop out,
       as happens in our simulations.
 """)

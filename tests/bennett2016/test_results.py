@@ -81,7 +81,7 @@ def test_the_two_forms_of_the_model_agree(bennett, results):
 
 def test_a_result_names_the_column_it_lacks(bennett, trials):
     results = bennett.analyse(trials[["participant", "trial", "cost", "informative"]]).set_index("id")
-    assert results.loc["exp1-block-anova", "note"] == "not computed: needs the column 'block'"
+    assert results.loc["exp1-block-anova", "note"].startswith("not computed: needs the column 'block'")
     assert results.loc["exp2-rate-anova", "note"] == "not computed: needs trials of experiment 2"
     assert results.loc["exp1-cost-anova", "source"] == "user"
 
@@ -118,3 +118,20 @@ def test_real_people_are_fitted_as_well_as_by_a_grid(real_data, file, people, gr
     assert [round(chance), round(bias)] == grid[:2] and grid[2] - 10 < penalty <= grid[2]
     assert totals["parameters"].tolist() == [0, people, 2 * people]
     assert fit.run["converged"] and (fit.estimates("up")["k"] < 0).any()
+
+
+def test_an_unknown_outcome_leaves_its_person_out_by_name(bennett, trials):
+    trials.loc[trials["participant"] == "sim1-02", "won"] = np.nan
+    rows = bennett.analyse(trials).set_index("id").loc[["exp1-winnings", "exp1-sacrificed"]]
+    assert (rows["n"] == 7).all() and rows["note"].str.contains("sim1-02").all()
+
+
+def test_timing_jitter_is_not_a_second_experiment(bennett, trials):
+    trials = trials.drop(columns="experiment").assign(delay=18 + trials["trial"] % 2 / 100)
+    assert bennett.analyse(trials).attrs["notes"] == ["the trials are taken as experiment 1"]
+    assert bennett.analyse(trials, experiment=2).set_index("id")["value"].notna()["exp2-missed"]
+
+
+def test_prices_in_dollars_draw_a_warning(bennett, trials):
+    assert not bennett.fit(trials).run["warnings"]
+    assert "units" in bennett.fit(trials.assign(cost=trials["cost"] / 100)).run["warnings"][0]

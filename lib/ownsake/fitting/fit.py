@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -47,6 +47,7 @@ class Fit:
 
     def estimates(self, model: str) -> pd.DataFrame:
         """One model's estimates, with a row per participant and a column per parameter."""
+        model = model.lower()
         if model not in self.run["models"]:
             raise unknown("fitted model", model, self.run["models"])
         rows = self.parameters[self.parameters["model"] == model]
@@ -101,17 +102,19 @@ def fit_models(
         return problem, search(problem, starts, simpler, rng)
 
     choices, source = np.bincount(person), source_of(trials)
-    parameter_rows, score_rows, records = [], [], {}
+    parameter_rows, score_rows, records, warnings = [], [], {}, []
     for model in chosen:
         problem, optimum = solve(model)
         found = assess(problem, optimum)
         parameter_rows.append(_parameter_rows(model, problem, found, people, fixed))
         score_rows.append(_score_rows(model, found, len(problem.own), people, choices))
+        warnings += _limit_warnings(model, problem, found)
         records[model.name] = {
             "bounds": {p.name: list(p.bounds) for p in (problem.own | problem.shared).values()},
             "shared": [p.name for p in problem.shared.values()],
             "not_converged": people[~optimum.converged].tolist(),
         }
+    shaping = {constant.name for constant in fields(study.design()) if constant.metadata["shapes_fit"]}
     run = {
         "format_version": FORMAT_VERSION,
         "study": study.name,
@@ -121,11 +124,14 @@ def fit_models(
         "priors": None,
         "seed": seed,
         "starts": starts,
-        "design": asdict(study.design()),
+        "design": {name: value for name, value in asdict(study.design()).items() if name in shaping},
         "fixed": fixed,
         "models": records,
         "converged": not any(record["not_converged"] for record in records.values()),
-        "input": reading,
+        "input": reading
+        if reading and reading["trials"] == len(trials)
+        else None,  # else the table has changed
+        "warnings": warnings,
         "trials": {"given": len(trials), "scored": len(answered), "missed": len(trials) - len(answered)},
         "flagged": _flagged_people(trials, answered[study.response].to_numpy(), person, people),
     }
@@ -145,7 +151,7 @@ def _with_bounds(study: Study, bounds: Mapping[str, tuple[float, float]]) -> lis
     for name, limits in bounds.items():
         parameter = parameters[study.slot(name)]
         if np.shape(limits) != (2,):
-            raise InputError(f"The bounds of {name} must be two numbers, the lower and the upper.")
+            raise InputError(f"The bounds of {name} must be two finite numbers, the lower and the upper.")
         for limit in limits:
             require_number(f"A bound of {name}", limit, *parameter.domain)
         if not limits[0] < limits[1]:
@@ -192,6 +198,15 @@ def _parameter_rows(
         "standard_error": by_person(found.errors, dict.fromkeys(fixed, np.nan)),
         "flag": by_person(found.flags, dict.fromkeys(fixed, "fixed")),
     }
+
+
+def _limit_warnings(model: Model, problem: Problem, found: Estimates) -> list[str]:
+    return [
+        f"Model {model.name}: most people's {parameter.name} is at its limit of {parameter.bounds[1]:g}. "
+        "Check that the table's units are those in the manual, or widen the bounds."
+        for index, parameter in enumerate(problem.own.values())
+        if (found.values[:, index] == parameter.bounds[1]).sum() > max(2, len(found.values) / 2)
+    ]
 
 
 def _score_rows(

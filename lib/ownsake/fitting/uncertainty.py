@@ -48,6 +48,8 @@ def assess(problem: Problem, optimum: Optimum) -> Estimates:
     )
     flags = np.where(vague, "unidentified", np.where(on_bound, "bound", "")).astype(object)
     errors = np.where(flags == "", errors * stretch, np.nan)
+    # Fitting each person's own parameters biases a shared one by an amount that more people do not shrink.
+    errors[:, own:] = np.nan
     flags[~optimum.converged, :own] = "not converged"
     return Estimates(values, errors, flags, counted, losses)
 

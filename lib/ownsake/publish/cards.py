@@ -56,11 +56,11 @@ def result_card(row: Mapping[str, Any], printed: Mapping[str, str], once: Statis
         lines["Under the rival"] = _share(row, "rival_recurs")
     if "low" in row:
         lines["Our 95% range"] = _range(row, "")
-        if not math.isnan(place := row["percentile"]):
+        if not math.isnan(place := row.get("percentile", math.nan)):
             lines["Paper's place"] = f"percentile {round(place, 1):g}" + ", outside our range" * (
                 not 2.5 <= place <= 97.5
             )
-        if "recurs" not in row:
+        if "rival_low" in row and "recurs" not in row:
             lines["Under the rival"] = _range(row, "rival_")
     if row.get("failed"):
         lines["Not computable"] = f"{row['failed']:,} of the repeats"
@@ -81,6 +81,22 @@ def result_card(row: Mapping[str, Any], printed: Mapping[str, str], once: Statis
         f'</strong> <span class="tag">{row["role"]}</span> <span class="tag">source: {row["source"]}</span></p>'
         f'<dl class="facts">{terms}</dl>{code}</div>'
     )
+
+
+def summary_html(rows: list[dict[str, Any]]) -> str:
+    groups = {
+        "The paper's value is outside our range": lambda row: abs(row.get("percentile", 50) - 50) > 47.5,
+        "Its conclusion recurs in under half of our studies": lambda row: row.get("recurs", 1) < 0.5,
+        "A guess of ours decides it": lambda row: row.get("verdict") == "undecided",
+        "The model and the rival differ": lambda row: row.get("verdict", "").endswith("than under the rival"),
+    }
+    items = []
+    for heading, applies in groups.items():
+        links = [
+            f'<a href="#{escape(row["id"])}">{escape(row["description"])}</a>' for row in rows if applies(row)
+        ]
+        items.append(f"<li><strong>{escape(heading)}:</strong> {'; '.join(links) or 'none'}.</li>")
+    return f"<ul>{''.join(items)}</ul>"
 
 
 def exhibit_html(name: str, title: str, caption: str, body: str, links: Mapping[str, str]) -> str:

@@ -53,6 +53,7 @@ class Chapter:
         self.repeat_count = FULL_REPEATS if self.full else REPEATS
         self._samples: dict[str, Sample] = {}
         self._repeats: dict[tuple[str, Account], pd.DataFrame] = {}
+        self._rows: list[dict[str, Any]] = []
         self._code_shown: set[Callable[..., Any]] = set()
         self._folder = Path(folder) if (folder := os.environ.get("OWNSAKE_PAGE_FILES")) else None
 
@@ -69,7 +70,8 @@ class Chapter:
         section = self.printed.loc[name, "section"]
         if (section, account) not in self._repeats:
             together = self.printed[
-                (self.printed["section"] == section) & (self.printed["role"] == "predicted")
+                (self.printed["section"] == section)
+                & (self.printed["role"].isin(["predicted", "calibrated"]))
             ]
             table = repeat(self.study, list(together.index), self.repeat_count, account=account, seed=SEED)
             self._repeats[section, account] = table
@@ -94,8 +96,13 @@ class Chapter:
             printed, evidence = self.printed.loc[name], self._evidence(name, result)
             row = ledger_row(self.study.name, name, printed, result, evidence)
             self._record("results", row)
+            self._rows.append(row)
             shown.append(cards.result_card(row, printed, evidence.once, _call(result)))
         display(HTML("".join(shown)))
+
+    def summary(self) -> None:
+        """Gather what stands out among the held-out results that this page has shown."""
+        display(HTML(cards.summary_html([row for row in self._rows if row["role"] == "predicted"])))
 
     def show(self, *names: str) -> None:
         """Compute and show some of the paper's figures and tables."""
@@ -152,8 +159,8 @@ class Chapter:
         if result.derive or not result.compute:
             return Evidence(result.derive() if result.derive else None)
         once = result.compute(self.sample(result.experiment))
-        if self.printed.loc[name, "role"] != "predicted":
-            return Evidence(once)
+        if (role := self.printed.loc[name, "role"]) != "predicted":
+            return Evidence(once, self.repeats(name) if role == "calibrated" else None)
         return Evidence(once, self.repeats(name), self.repeats(name, "rival"))
 
     def _record(self, kind: str, row: dict[str, Any]) -> None:

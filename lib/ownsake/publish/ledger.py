@@ -16,7 +16,7 @@ COLUMNS = [
     *["study", "id", "role", "source", "printed", "value", "low", "high", "percentile"],
     *["recurs", "repeats", "verdict", "recurs_low", "recurs_high", "failed", "conclusion"],
     *["rival_value", "rival_low", "rival_high", "rival_recurs", "rival_recurs_low", "rival_recurs_high"],
-    *["statistic", "description", "page"],
+    *["statistic", "description", "note", "page"],
 ]
 
 
@@ -41,6 +41,7 @@ def ledger_row(
         "printed": printed["value"],
         "statistic": once.statistic if once else printed["statistic"],
         "description": printed["description"],
+        "note": once.note if once else "",
         "conclusion": result.conclusion.rule if result.conclusion else "",
     }
     if role == "quoted":
@@ -53,6 +54,9 @@ def ledger_row(
             "value": once.value,
             "verdict": "agrees" if result.conclusion.holds(once) else "differs",
         }
+    if role == "calibrated" and evidence.repeats is not None:
+        spread = {name: summarise(evidence.repeats)[name] for name in ("value", "low", "high")}
+        return row | spread | {"repeats": len(evidence.repeats), "verdict": "counts as no evidence"}
     if role in ("calibrated", "assumed") and once:
         return row | {
             "value": once.value,

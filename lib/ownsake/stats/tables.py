@@ -34,7 +34,10 @@ def complete_cases(table: Table, fewest: int = 2) -> tuple[np.ndarray, str]:
     values = table.to_numpy(float)
     whole = ~np.isnan(values.reshape(len(values), -1) if len(values) else np.empty((0, 1))).any(axis=1)
     if whole.sum() < fewest:
-        raise NotComputableError(f"needs at least {fewest} people with a value in every condition")
+        rarest = (
+            f"; the rarest is {table.count().idxmin()}" if table.ndim == 2 and table.columns.names[0] else ""
+        )
+        raise NotComputableError(f"needs at least {fewest} people with a value in every condition{rarest}")
     return values[
         whole
     ], "" if whole.all() else f"left out for a missing value: {listing(table.index[~whole])}"

@@ -14,7 +14,11 @@ BLANK = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"})
 _WORDS = {"yes": 1.0, "true": 1.0, "y": 1.0, "no": 0.0, "false": 0.0, "n": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
 _CONTROL = re.compile(r"[\x00-\x1f]")
+_POINT_ZERO = re.compile(r"^([+-]?\d+)[.,]0+$")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+_MAP_IT = "Other codes can be mapped with --value (in Python, values=)."
 
 
 class CellError(Exception):
@@ -28,6 +32,11 @@ def spelling(cell: object) -> str:
     if pd.isna(cell) is True:
         return ""
     return str(int(cell)) if isinstance(cell, float | np.floating) and float(cell).is_integer() else str(cell)
+
+
+def code(cell: object) -> str:
+    """A cell as a code to be matched: regardless of case, and with 1.0 the same as 1."""
+    return _POINT_ZERO.sub(r"\1", spelling(cell).lower())
 
 
 def parse_cell(cell: object, column: Column) -> str | float | None:
@@ -45,9 +54,7 @@ def parse_cell(cell: object, column: Column) -> str | float | None:
     if column.kind == "binary":
         number = _WORDS.get(text.lower(), _parse_number(cell, text))
         if number not in (0, 1):
-            raise CellError(
-                f"{text!r} is not 1 or 0. Other codes can be mapped with --value (in Python, values=)."
-            )
+            raise CellError(f"{text!r} is not 1 or 0. {_MAP_IT}")
         return number
     number = _parse_number(cell, text)
     if number is None or not math.isfinite(number):
@@ -67,7 +74,7 @@ def _parse_level(text: str, column: Column) -> str:
     for level in column.levels:
         if level.lower() == text.lower():
             return level
-    raise CellError(f"{text!r} is not one of {', '.join(column.levels)}.")
+    raise CellError(f"{text!r} is not one of {', '.join(column.levels)}. {_MAP_IT}")
 
 
 def _parse_number(cell: object, text: str) -> float | None:

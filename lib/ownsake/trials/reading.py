@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ownsake.errors import InputError, unknown
-from ownsake.trials.cells import BLANK, spelling
-from ownsake.trials.checking import all_columns, check_trials, missing_columns
+from ownsake.errors import InputError, listing, unknown
+from ownsake.trials.cells import BLANK, code
+from ownsake.trials.checking import Locate, all_columns, check_trials, missing_columns
 from ownsake.trials.delimited import Sheet, plain_name, read_sheet
 
 if TYPE_CHECKING:
@@ -34,25 +35,26 @@ def read_trials(
             raise unknown("column of this study", name, declared)
     theirs = {name: str(columns.get(name, name)) for name in declared}
     needed = [column.name for column in all_columns(study) if column.required or column.name in columns]
+    sheets: list[Sheet] = []
+    left_out: list[dict[str, Any]] = []
+    locate: Locate | None = None
     if isinstance(path, pd.DataFrame):
         places = _find_columns([str(name) for name in path], theirs, needed, "The table")
-        return check_trials(
-            study, _recode(path.iloc[:, list(places.values())].set_axis(list(places), axis=1), values)
-        )
-
-    files, skipped = find_files(Path(path))
-    sheets = [read_sheet(file, [theirs[name] for name in needed]) for file in files]
-    left_out = [{"file": file.name, "rows": [], "reason": "not a .csv or .tsv file"} for file in skipped]
-    table = pd.concat([_trial_rows(study, sheet, theirs, needed, left_out) for sheet in sheets], keys=files)
-
-    def locate(position: int, column: str | None) -> str:
-        file, row = table.index[position]
-        return f"{file}, row {row}" + (f", column {theirs[column]!r}" if column else "")
-
+        table = path.iloc[:, list(places.values())].set_axis(list(places), axis=1)
+    else:
+        files, skipped = find_files(Path(path))
+        sheets = [read_sheet(file, [theirs[name] for name in needed]) for file in files]
+        left_out += [{"file": file.name, "rows": [], "reason": "not a .csv or .tsv file"} for file in skipped]
+        parts = {sheet.path: _trial_rows(study, sheet, theirs, needed, left_out) for sheet in sheets}
+        table = pd.concat(parts)
+        locate = partial(_address, table.index, parts, theirs)
     trials = check_trials(study, _recode(table, values), locate)
     trials.attrs["reading"] = {
         "files": {sheet.path.name: sheet.checksum for sheet in sheets},
         "columns": dict(columns),
+        "values": {
+            name: {str(their): str(our) for their, our in codes.items()} for name, codes in values.items()
+        },
         "trials": len(trials),
         "missed": int(trials[study.response].isna().sum()),
         "left_out": left_out,
@@ -76,6 +78,18 @@ def find_files(path: Path) -> tuple[list[Path], list[Path]]:
     if sum(file.stat().st_size for file in files) > MOST_BYTES:
         raise InputError(f"{path}: this is over {MOST_BYTES // 10**6} MB, the most that can be read at once.")
     return files, skipped
+
+
+def _address(
+    rows: pd.Index,
+    parts: Mapping[Path, pd.DataFrame],
+    theirs: Mapping[str, str],
+    position: int,
+    column: str | None,
+) -> str:
+    file, row = rows[position]
+    absent = " (which only other files have)" * (column not in parts[file])
+    return f"{file}, row {row}" + (f", column {theirs[column]!r}{absent}" if column else "")
 
 
 def _find_columns(
@@ -140,7 +154,10 @@ def _recode(table: pd.DataFrame, values: Mapping[str, Mapping[Any, Any]]) -> pd.
     for name, mapping in values.items():
         if name not in table:
             raise InputError(f"Values are mapped for {name!r}, but there is no such column.")
-        ours = {spelling(their).lower(): our for their, our in mapping.items()}
+        ours = {code(their): our for their, our in mapping.items()}
         codes, cells = pd.factorize(table[name], use_na_sentinel=False)
-        recoded[name] = np.array([ours.get(spelling(cell).lower(), cell) for cell in cells], object)[codes]
+        if ours.keys().isdisjoint(map(code, cells)):
+            found = listing([repr(code(cell)) for cell in cells])
+            raise InputError(f"The values mapped for {name!r} match none of its cells, which are {found}.")
+        recoded[name] = np.array([ours.get(code(cell), cell) for cell in cells], object)[codes]
     return table.assign(**recoded)

@@ -20,10 +20,14 @@ if TYPE_CHECKING:
     from ownsake.verbs import Study
 
 
-def analyse(study: Study, trials: pd.DataFrame, seed: int, jobs: int | None) -> pd.DataFrame:
+def analyse(
+    study: Study, trials: pd.DataFrame, experiment: str | int | None, seed: int, jobs: int | None
+) -> pd.DataFrame:
     require_seed(seed)
     if trials[study.response].isna().all():
         raise InputError(f"Every trial is missed: column {study.response!r} is blank throughout.")
+    if experiment is not None:
+        trials = trials.assign(experiment=study.experiment_label(experiment))
     samples, excluded = split_experiments(study, trials, seed, worker_count(jobs))
     printed, results, rows = stored.printed_results(study.name), study.results, []
     for name, paper in progress(printed.iterrows(), "results", len(printed)):
@@ -39,7 +43,9 @@ def analyse(study: Study, trials: pd.DataFrame, seed: int, jobs: int | None) -> 
             | {"description": paper["description"], "note": found.note}
         )
     first = ["id", "statistic", "value", "df1", "df2", "p", "printed"]
-    return pd.DataFrame(rows, columns=first + [name for name in rows[0] if name not in first])
+    table = pd.DataFrame(rows, columns=first + [name for name in rows[0] if name not in first])
+    table.attrs["notes"] = [note for note in excluded.values() if note]
+    return table
 
 
 def split_experiments(
@@ -47,8 +53,10 @@ def split_experiments(
 ) -> tuple[dict[str, Sample], dict[str, str]]:
     """A sample for each experiment, without the people that the paper's rules exclude, and a note of them."""
     parts = dict(iter(trials.groupby("experiment"))) if "experiment" in trials else {"": trials}
+    assumed = []
     if len(parts) == 1 and not parts.keys() <= study.experiments.keys():
-        parts = {study.experiment_of(trials): trials}
+        parts = {(label := study.experiment_of(trials)): trials}
+        assumed = [f"the trials are taken as experiment {label}"] * (len(study.experiments) > 1)
     if strange := [label for label in parts if label not in study.experiments]:
         raise InputError(
             f"Column 'experiment' holds {strange[0]!r}, but the paper's are {', '.join(study.experiments)}. "
@@ -58,7 +66,9 @@ def split_experiments(
     for label, part in parts.items():
         excluded = study.excluded(part)
         samples[label] = Sample(study, part[~part["participant"].isin(excluded)], label, seed, jobs)
-        notes[label] = "; ".join(f"{who} is excluded, having {why}" for who, why in excluded.items())
+        notes[label] = "; ".join(
+            assumed + [f"{who} is excluded, having {why}" for who, why in excluded.items()]
+        )
     return samples, notes
 
 

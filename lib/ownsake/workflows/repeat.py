@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -38,6 +38,9 @@ def repeat(
 
     Repeats take the stored calibrations in turn. One that cannot be computed has a NaN value.
     """
+    results = [results] if isinstance(results, str) else results
+    if account not in get_args(Account):
+        raise unknown("account", account, get_args(Account))
     computable = [name for name, result in study.results.items() if result.compute]
     for name in results:
         if name not in computable:

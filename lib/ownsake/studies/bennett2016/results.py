@@ -39,9 +39,10 @@ def missed_trials(sample: Sample) -> Statistic:
 
 def winnings_sacrificed(sample: Sample) -> Statistic:
     sample.require("won")
-    wins = sample.choices[sample.choices["won"] == 1]
-    spent = wins["cost"] * wins["informative"] / sample.design.prize
-    return stats.describe(100 * spent.groupby(wins["participant"]).mean(), "percent")
+    choices, person = sample.choices, sample.choices["participant"]
+    spent = (choices["won"] * choices["cost"] * choices["informative"]).groupby(person)
+    available = sample.design.prize * choices["won"].groupby(person).sum()
+    return stats.describe(100 * spent.sum(skipna=False) / available, "percent")
 
 
 def anova(
@@ -115,7 +116,9 @@ def paid_only_bic(sample: Sample, model: str) -> Statistic:
     found = Statistic(
         "BIC", of_counts, effects={"without the binomial coefficient": of_trials}
     )
-    return found.noting("the first BIC includes the binomial coefficient")
+    return found.noting(
+        "with the binomial coefficient, a reading chosen by looking at the printed value"
+    )
 
 
 def paid_only_up_against_evi(sample: Sample) -> Statistic:
@@ -126,12 +129,11 @@ def winnings(sample: Sample) -> Statistic:
     """In dollars. A missed trial pays nothing; a catch trial pays as usual, less any penalty."""
     sample.require("won")
     trials = sample.trials
-    cents = (
-        trials["won"] * (sample.design.prize - trials["cost"] * trials["informative"])
-    ).fillna(0)
+    prize = sample.design.prize - trials["cost"] * trials["informative"]
+    cents = (trials["won"] * prize).where(trials["informative"].notna(), 0)
     if "catch_passed" in trials:
         cents -= CATCH_PENALTY * (trials["catch_passed"] == 0)
-    return stats.describe(cents.groupby(trials["participant"]).sum() / 100)
+    return stats.describe(cents.groupby(trials["participant"]).sum(skipna=False) / 100)
 
 
 def catch_trials_passed(sample: Sample) -> Statistic:

@@ -19,24 +19,25 @@ LONGEST_DELAY = 86_400
 class Design:
     """The constants of experiment 1."""
 
-    prize: float = constant(20, "cents paid on a win")
-    p_win: float = constant(0.5, "chance of a win")
+    prize: float = constant(20, "cents paid on a win", shapes_fit=True)
+    p_win: float = constant(0.5, "chance of a win", shapes_fit=True)
     resolution: Literal["cards", "instant"] = constant(
         "cards",
         "how the news arrives: 'cards', one by one, or 'instant', against a wait of one state a second",
+        shapes_fit=True,
     )
-    cards: int = constant(5, f"number of cards, odd and at most {MOST_CARDS}")
-    costs: tuple[float, ...] = constant((0, 1, 3, 5), "prices, in cents (simulation)")
+    cards: int = constant(
+        5, f"number of cards, odd and at most {MOST_CARDS}", shapes_fit=True
+    )
+    costs: tuple[float, ...] = constant((0, 1, 3, 5), "prices, in cents")
     delays: tuple[float, ...] = constant(
-        (18,), "seconds to the outcome, rotated over blocks (simulation)"
+        (18,), "seconds to the outcome, rotated over blocks"
     )
-    blocks: int = constant(7, "number of blocks (simulation)")
-    trials_per_cost: int = constant(4, "trials at each price in a block (simulation)")
-    miss_rate: float = constant(0.0167, "chance of missing a trial (simulation)")
-    catch_rate: float = constant(0.1, "share of catch trials (simulation)")
-    catch_pass_rate: float = constant(
-        0.9688, "chance of passing a catch trial (simulation)"
-    )
+    blocks: int = constant(7, "number of blocks")
+    trials_per_cost: int = constant(4, "trials at each price in a block")
+    miss_rate: float = constant(0.0167, "chance of missing a trial")
+    catch_rate: float = constant(0.1, "share of catch trials")
+    catch_pass_rate: float = constant(0.9688, "chance of passing a catch trial")
 
     def __post_init__(self) -> None:
         require_number("prize", self.prize, 1e-3, 1e6)
@@ -109,12 +110,14 @@ def columns(design: Design) -> list[Column]:
             "informative_key",
             "key that chose the informative option",
             "text",
+            may_be_blank=True,
             levels=("left", "right"),
         ),
         Column(
             "informative_label",
             "label of the informative option",
             "text",
+            may_be_blank=True,
             levels=("A", "B"),
         ),
         Column(
@@ -128,7 +131,10 @@ def columns(design: Design) -> list[Column]:
 
 def experiment_of(trials: pd.DataFrame) -> str:
     """Which of the paper's experiments a table that does not say so resembles."""
-    return "2" if "delay" in trials and trials["delay"].nunique() > 1 else "1"
+    varies = (
+        "delay" in trials and trials["delay"].max() > 1.2 * trials["delay"].min()
+    )  # more than timing jitter
+    return "2" if varies else "1"
 
 
 def excluded(trials: pd.DataFrame) -> dict[str, str]:
