@@ -12,13 +12,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import ownsake
-from ownsake.errors import InputError, listing
+from ownsake.errors import InputError, listing, unknown
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ownsake.fitting.fit import Fit
+    from ownsake.fitting.record import Fit
     from ownsake.verbs import Study
+
+EFFORTS = {
+    "starts": "starting points for each person (fits made person by person)",
+    "chains": "number of chains (sampled fits)",
+    "tune": "warm-up draws in each chain",
+    "draws": "kept draws in each chain",
+    "retries": "how often to sample again, more carefully, if a fit has not converged",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,14 +46,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def simulate(study: Study, options: argparse.Namespace) -> None:
     seed = secrets.randbelow(10**6) if options.seed is None else options.seed
-    trials = study.simulate(
+    tables = study.simulate_tables(
         experiment=options.experiment,
         participants=options.participants,
         seed=seed,
         model=options.model,
         parameters=_literals(options.parameter),
     )
-    _write_table(trials, options.out)
+    if absent := [name for name, _ in options.table if name not in tables]:
+        raise unknown("table", absent[0], tables)
+    for name, path in [*options.table, ("trials", options.out)]:
+        _write_table(tables[name], Path(path))
+    trials = tables["trials"]
     people = trials["participant"].nunique()
     _say(f"Wrote {len(trials):,} trials of {people:,} simulated people to {options.out} (seed {seed}).")
 
@@ -59,7 +71,12 @@ def read(study: Study, options: argparse.Namespace) -> None:
 
 def analyse(study: Study, options: argparse.Namespace) -> None:
     trials = _read(study, options, [options.out])
-    results = study.analyse(trials, experiment=options.experiment, seed=options.seed, jobs=options.jobs)
+    others = {}
+    for name, path in options.table:
+        _protect_input(Path(path), [options.out])
+        known = {column.name for column in study.layout(name).columns}
+        others[name] = study.read(path, {ours: theirs for ours, theirs in options.column if ours in known}, table=name)
+    results = study.analyse(trials, experiment=options.experiment, seed=options.seed, jobs=options.jobs, **others)
     _write_table(results, options.out)
     _say_some([f"Note: {note}." for note in results.attrs["notes"]])
     computed = results["value"].notna().sum()
@@ -69,20 +86,21 @@ def analyse(study: Study, options: argparse.Namespace) -> None:
 
 
 def fit(study: Study, options: argparse.Namespace) -> None:
-    from ownsake.fitting.fit import FILES
+    from ownsake.fitting.record import TABLES
 
     found = study.fit(
-        _read(study, options, [options.out / name for name in FILES]),
+        _read(study, options, [options.out / f"{name}.csv" for name in TABLES]),
         options.model,
         fixed=_literals(options.fix),
-        bounds=_literals(options.bounds),
+        bounds=_literals(options.bounds) or None,
         criteria=options.criterion,
-        starts=options.starts,
+        **{name: getattr(options, name) for name in EFFORTS},
         seed=options.seed,
         jobs=options.jobs,
     )
     found.save(options.out)
-    print(found.comparison.round(2).to_string(index=False))
+    shown = found.comparison.filter(["model", "criterion", "value", "difference", "difference_error", "note", "source"])
+    print(shown.round(2).to_string(index=False))
     _report_flags(found)
     _say(f"Wrote {options.out}.")
 
@@ -96,16 +114,20 @@ def calibrate(study: Study, options: argparse.Namespace) -> None:
     _say(f"Wrote {options.out}.")
 
 
-def _read(study: Study, options: argparse.Namespace, outputs: Iterable[Path]) -> pd.DataFrame:
+def _protect_input(path: Path, outputs: Iterable[Path]) -> None:
     from ownsake.trials.reading import find_files
 
     for output in outputs:
-        if output.exists() and any(output.samefile(file) for file in find_files(options.path)[0]):
+        if output.exists() and any(output.samefile(file) for file in find_files(path)[0]):
             raise InputError(f"{output} is an input, and would be overwritten. Choose another --out.")
-        if output.parent.resolve() == options.path.resolve():
+        if output.parent.resolve() == path.resolve():
             raise InputError(
                 f"{output} would be among the trials when that folder is next read. Choose another --out."
             )
+
+
+def _read(study: Study, options: argparse.Namespace, outputs: Iterable[Path]) -> pd.DataFrame:
+    _protect_input(options.path, outputs)
     values: dict[str, dict[str, str]] = {}
     for column_and_code, ours in options.value:
         column, colon, theirs = column_and_code.partition(":")
@@ -198,7 +220,7 @@ def _parser() -> argparse.ArgumentParser:
             )
         if reads and works:
             verb.add_argument(
-                "--seed", type=int, default=0, help="for the starting points of fits (default: 0)"
+                "--seed", type=int, default=0, help="for fitting (default: 0)"
             )
         return verb
 
@@ -208,6 +230,7 @@ def _parser() -> argparse.ArgumentParser:
     verb.add_argument("--seed", type=int, help="default: a new one, which is printed")
     verb.add_argument("--model", help="the model that people follow (default: the paper's)")
     pairs(verb, "--parameter", "NAME=VALUE", "give everyone this value in place of the cohort's")
+    pairs(verb, "--table", "NAME=PATH", "also write a side table, as in ratings=ratings.csv")
     add(
         read,
         "check trials, and account for every row",
@@ -219,6 +242,7 @@ def _parser() -> argparse.ArgumentParser:
     verb.add_argument(
         "--experiment", help="which of the paper's the trials are (default: judged from the table)"
     )
+    pairs(verb, "--table", "NAME=PATH", "a side table, as in ratings=ratings.csv")
     verb = add(fit, "fit models to trials and rank them", "folder", reads=True, works=True)
     verb.add_argument("--model", action="append", help="a model to fit; repeatable (default: the paper's)")
     verb.add_argument(
@@ -226,6 +250,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     pairs(verb, "--fix", "NAME=VALUE", "hold a parameter still, as in epsilon=0")
     pairs(verb, "--bounds", "NAME=LOW,HIGH", "replace a parameter's limits")
-    verb.add_argument("--starts", type=int, help="starting points for each person")
+    for name, meaning in EFFORTS.items():
+        verb.add_argument(f"--{name}", type=int, help=meaning)
     add(calibrate, "remake a study's simulated cohorts", "JSON file", reads=False, works=True)
     return parser

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from ownsake.fitting.group import GroupLikelihood
+    from ownsake.fitting.objective import Objective
     from ownsake.stats import Statistic
     from ownsake.workflows.sample import Sample
 
@@ -25,11 +27,11 @@ def constant(default: Any, meaning: str, *, shapes_fit: bool = False) -> Any:
 
 @dataclass(frozen=True)
 class Column:
-    """A column of a trial table."""
+    """A column of a table. A label is text in which 2.0 is the same as 2."""
 
     name: str
     meaning: str
-    kind: Literal["text", "number", "whole", "binary"]
+    kind: Literal["text", "label", "number", "whole", "binary"]
     required: bool = False
     may_be_blank: bool = False
     low: float = 0
@@ -39,14 +41,27 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """The columns of a table, and what must hold between them."""
+
+    columns: list[Column]
+    key: tuple[str, ...]  # those of these that are present identify a row, and put the rows in order
+    response: str  # the column that is blank on a missed trial
+    # Of the parsed table: for each rule, the rows that break it, the column to blame and what to say.
+    faults: Callable[[pd.DataFrame], Iterable[tuple[pd.Series, str, str]]] = lambda table: ()
+    press: Callable[[pd.DataFrame], pd.Series] | None = None  # what was done, if not the response itself
+    learning: bool = False  # whether a trial's prediction depends on the responses before it
+
+
+@dataclass(frozen=True)
 class Parameter:
-    """An input of a study's kernel. A model that lacks it holds it at zero."""
+    """Something that differs between people. `starts` and `knee` serve fits made person by person."""
 
     name: str
     meaning: str
     bounds: tuple[float, float]  # the limits of a fit
-    starts: tuple[float, float]  # the range that starting points cover
-    knee: float  # the search takes linear steps below this size and logarithmic steps above it
+    starts: tuple[float, float] = (0, 1)  # the range that starting points cover
+    knee: float = 1  # the search takes linear steps below this size and logarithmic steps above it
     shared: bool = False  # one value for the whole group
     domain: tuple[float, float] = (0, 1e9)  # the values at which the model is defined
 
@@ -58,6 +73,59 @@ class Model:
     parameters: tuple[str, ...]
     ours: bool = False  # a variant of ours, fitted only when asked for
     contains: str | None = None  # the model that this one becomes when its extra parameters are zero
+    task: str | None = None  # where a table holds several tasks, the one that this model describes
+
+
+Values = Mapping[str, "np.ndarray"]  # for each parameter, a value for each person
+
+
+@dataclass(frozen=True)
+class ByPerson:
+    """Fitting by maximum likelihood. The kernel's inputs are the study's parameters, zero if a model lacks them."""
+
+    likelihood: Callable[[pd.DataFrame, np.ndarray, Any], Objective]
+
+
+@dataclass(frozen=True)
+class Prior:
+    """The population that a parameter is drawn from, and the priors on that population.
+
+    A "normal" or "truncated" population has a normal prior on its mean, given as (centre, SD), and a half-Cauchy
+    on its SD with scale `sd`. With no `mean`, the mean is uniform within `bounds` and the SD uniform up to `sd`.
+    A "scale" has no population: each person's is half-Cauchy with scale `sd`, above the lower bound.
+
+    The last four fields change only how fast the sampler mixes; fitting/kernel.pyx explains them.
+    """
+
+    kind: Literal["normal", "truncated", "scale"]
+    sd: float
+    mean: tuple[float, float] | None = None
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    centred: bool = False
+    polar: bool = False
+    partner: str | None = None
+    trade: float = 0
+
+
+class Setup(NamedTuple):
+    """One hierarchical model on one set of trials."""
+
+    likelihood: GroupLikelihood
+    priors: Mapping[str, Prior]  # of the model's parameters, with partners first
+    slots: Mapping[str, tuple[int, ...]]  # the kernel's inputs that each parameter fills
+    held: np.ndarray  # the other inputs
+    record: Mapping[str, Any]  # what the run's record should say of it
+
+
+@dataclass(frozen=True)
+class Hierarchical:
+    """Fitting by NUTS, with each person's parameters drawn from a population."""
+
+    setup: Callable[[pd.DataFrame, np.ndarray, Model, Any], Setup]
+    # New responses to the same trials, for posterior predictive checks.
+    respond: Callable[[pd.DataFrame, np.ndarray, Model, Values, Any, np.random.Generator], np.ndarray]
+    leave_out_unvarying: bool = False  # whether someone who never varies would make the posterior improper
+    effort: Mapping[str, Any] = field(default_factory=dict)  # where it differs from fitting.nuts.Effort's
 
 
 @dataclass(frozen=True)
@@ -77,6 +145,8 @@ class Cohorts:
     rival: Population
     targets: tuple[tuple[str, Literal["value", "effect"]], ...]  # result ids, and which of their numbers
     guesses: tuple[Mapping[str, float], ...]  # the first is the cohort that `simulate` draws from
+    studies: int = 100  # simulated for each try of a calibration
+    step: float = 0.02  # of its finite differences, as a share of each setting's range
 
 
 @dataclass(frozen=True)
@@ -89,13 +159,15 @@ class Conclusion:
 
 @dataclass(frozen=True)
 class Result:
-    """How to compute one printed result."""
+    """How to compute one printed result. With no experiment, `compute` simulates from its sample's seed."""
 
     compute: Callable[[Sample], Statistic] | None = None
     experiment: str | None = None
     conclusion: Conclusion | None = None
     derive: Callable[[], Statistic] | None = None  # the route that needs no participants
     derived_from: Source = "model"
+    slow: bool = False  # it needs sampling, so only a full build repeats it
+    log_scale: bool = False  # we compute the natural log of what the paper prints
     decided_by_guess: bool = False  # its outcome turns on a reading of ours, so the ledger says undecided
 
 
@@ -107,3 +179,4 @@ class Exhibit:
     values: Callable[[Any], pd.DataFrame]  # of a sample; with no experiment, of the paper's design
     draw: Callable[[pd.DataFrame], Figure] | None = None
     experiment: str | None = None
+    simulates: bool = False  # `values` takes a sample with no trials, and simulates from its seed

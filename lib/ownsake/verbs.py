@@ -6,20 +6,26 @@ import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ownsake.declaration import Cohorts, Column, Exhibit, Model, Parameter, Result
+from ownsake.declaration import ByPerson, Cohorts, Exhibit, Hierarchical, Layout, Model, Parameter, Result, Values
 from ownsake.errors import unknown
-from ownsake.fitting.fit import Fit, fit_models
-from ownsake.trials.checking import check_trials
-from ownsake.trials.reading import read_trials
+from ownsake.fitting.fit import fit_models
+from ownsake.fitting.record import Fit
+from ownsake.trials.checking import check_table
+from ownsake.trials.reading import read_table
 from ownsake.workflows import simulate as simulation
 
-if TYPE_CHECKING:
-    from ownsake.fitting.objective import Objective
+
+def _the_first(trials: pd.DataFrame) -> str:
+    return "1"
+
+
+def _nobody(trials: pd.DataFrame, design: Any) -> dict[str, str]:
+    return {}
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,17 +37,17 @@ class Study:
     doi: str
     participants: int
     experiments: Mapping[str, Any]  # a frozen dataclass of design constants each, with a count of `trials`
-    columns: Callable[[Any], list[Column]]
-    response: str  # the column that is blank on a missed trial
-    play: Callable[..., pd.DataFrame]
-    experiment_of: Callable[[pd.DataFrame], str]
-    excluded: Callable[[pd.DataFrame], dict[str, str]]
+    layouts: Callable[[Any], Mapping[str, Layout]]  # of "trials", and of any side tables
+    # Simulated people's session: the same tables, with a column that numbers each row's `person`.
+    play: Callable[[Any, Model, Values, np.random.Generator], Mapping[str, pd.DataFrame]]
+    expect: Callable[[pd.DataFrame, np.ndarray, Model, Values, Any], np.ndarray]  # see `predict`
     parameters: tuple[Parameter, ...]
     models: tuple[Model, ...]
+    method: ByPerson | Hierarchical
     criterion: str
-    likelihood: Callable[[pd.DataFrame, np.ndarray, Any], Objective]
-    probability: Callable[[pd.DataFrame, np.ndarray, np.ndarray, Any], np.ndarray]
     cohorts: Cohorts
+    experiment_of: Callable[[pd.DataFrame], str] = _the_first
+    excluded: Callable[[pd.DataFrame, Any], dict[str, str]] = _nobody
     changes: Mapping[str, Any] = field(default_factory=dict)  # the user's design constants
 
     def __repr__(self) -> str:
@@ -62,7 +68,11 @@ class Study:
         People come from the calibrated cohort. `parameters` replaces any of their values, each with one
         number or one per person; a `model` other than the cohort's needs its own parameters given.
         """
-        return simulation.simulate(self, experiment, participants, seed, model, parameters)
+        return simulation.simulate(self, experiment, participants, seed, model, parameters)["trials"]
+
+    def simulate_tables(self, **options: Any) -> dict[str, pd.DataFrame]:
+        """As `simulate`, but with the side tables too, by name: `study.analyse(**tables)` takes them."""
+        return simulation.simulate(self, **options)
 
     def population(self, participants: int | None = None, *, seed: int | None = None) -> pd.DataFrame:
         """The parameters of the people whom `simulate` draws with this seed, a row each."""
@@ -73,13 +83,16 @@ class Study:
         path: str | PathLike[str] | pd.DataFrame,
         columns: Mapping[str, str] | None = None,
         values: Mapping[str, Mapping[Any, Any]] | None = None,
+        *,
+        table: str = "trials",
     ) -> pd.DataFrame:
         """A checked trial table from a text table, a folder of them, or a DataFrame.
 
         `columns` maps our names to yours, as in `{"participant": "subj"}`. `values` recodes yours as ours,
         as in `{"informative": {"f": 1, "j": 0}}`. The table's `attrs["reading"]` accounts for the rows.
+        `table` names a side table to read in place of the trials.
         """
-        return read_trials(self, path, columns or {}, values or {})
+        return read_table(self.layout(table), path, columns or {}, values or {})
 
     def analyse(
         self,
@@ -95,7 +108,8 @@ class Study:
         """
         from ownsake.workflows.analyse import analyse
 
-        return analyse(self, check_trials(self, trials), experiment, seed, jobs)
+        others = {name: check_table(self.layout(name), table) for name, table in side_tables.items()}
+        return analyse(self, check_table(self.layout(), trials), others, experiment, seed, jobs)
 
     def fit(
         self,
@@ -103,27 +117,42 @@ class Study:
         models: str | Sequence[str] | None = None,
         *,
         fixed: Mapping[str, float] | None = None,
-        bounds: Mapping[str, tuple[float, float]] | None = None,
         criteria: str | Sequence[str] | None = None,
-        starts: int | None = None,
         seed: int = 0,
         jobs: int | None = None,
+        **options: Any,
     ) -> Fit:
-        """Fit models to each person by maximum likelihood; by default the paper's, ranked as it ranked them.
+        """Fit models as the paper did; by default its own, ranked by its own criterion.
 
-        `fixed` holds parameters at given values, and `bounds` replaces their limits. One seed gives one
-        result for any number of `jobs`, which defaults to every core.
+        `fixed` holds parameters at given values. One seed gives one result for any number of `jobs`, which
+        defaults to every core. A fit made person by person also takes `bounds` and `starts`; a sampled one
+        takes `chains`, `tune`, `draws` and `retries`.
         """
-        checked = check_trials(self, trials)
-        reading = trials.attrs.get("reading")
-        return fit_models(self, checked, models, fixed, bounds, criteria, starts, seed, jobs, reading)
+        checked, reading = check_table(self.layout(), trials), trials.attrs.get("reading")
+        return fit_models(self, checked, models, fixed, criteria, seed, jobs, reading, **options)
 
-    def predict(self, trials: pd.DataFrame, parameters: Mapping[str, Any] | pd.DataFrame) -> np.ndarray:
-        """The model's probability of a response of 1 on each trial. Parameters not given are zero.
+    def predict(
+        self, trials: pd.DataFrame, parameters: Mapping[str, Any] | pd.DataFrame, model: str | None = None
+    ) -> np.ndarray:
+        """The expected response on each trial: the chance of a 1 or of the left item, or the mean bid.
 
         `parameters` is one number for each, or a table indexed by participant, such as `fit.estimates("up")`.
+        Those not given are zero. `model` matters where models share parameters; the default is the paper's best.
         """
-        return simulation.predict(self, trials, parameters)
+        return simulation.predict(self, trials, parameters, model)
+
+    def replicate(self, trials: pd.DataFrame, fit: Fit, model: str, *, draws: int = 500, seed: int = 0) -> pd.DataFrame:
+        """For posterior predictive checks: new responses to the fitted trials, a column for each posterior draw."""
+        return simulation.replicate(self, trials, fit, model, draws, seed)
+
+    def layout(self, table: str = "trials") -> Layout:
+        if table not in (layouts := self.layouts(self.design())):
+            raise unknown("table", table, layouts)
+        return layouts[table]
+
+    @property
+    def response(self) -> str:
+        return self.layout().response
 
     def with_design(self, /, **changes: Any) -> Study:
         """This study with some design constants replaced, in all its experiments."""
@@ -155,7 +184,7 @@ class Study:
         raise unknown("model", name, [model.name for model in self.models])
 
     def slot(self, parameter: str) -> int:
-        """A parameter's place among the kernel's inputs."""
+        """A parameter's place among the study's."""
         names = [known.name for known in self.parameters]
         if parameter not in names:
             raise unknown("parameter", parameter, names)

@@ -49,9 +49,10 @@ def statistic_text(found: Statistic) -> str:
 
 
 def result_card(row: Mapping[str, Any], printed: Mapping[str, str], once: Statistic | None, call: str) -> str:
-    lines = {"Paper": printed_text(printed)}
-    if "recurs" in row:
+    lines = {"Paper": _paper_text(row, printed)}
+    if row["role"] == "predicted" and row["conclusion"]:
         lines["Conclusion"] = row["conclusion"]
+    if "recurs" in row:
         lines["Recurs in"] = f"{_share(row, 'recurs')} of {row['repeats']:,} simulated studies"
         lines["Under the rival"] = _share(row, "rival_recurs")
     if "low" in row:
@@ -63,7 +64,7 @@ def result_card(row: Mapping[str, Any], printed: Mapping[str, str], once: Statis
         if "rival_low" in row and "recurs" not in row:
             lines["Under the rival"] = _range(row, "rival_")
     if row.get("failed"):
-        lines["Not computable"] = f"{row['failed']:,} of the repeats"
+        lines["Failed or unconverged"] = f"{row['failed']:,} of the repeats"
     if once:
         lines["One simulated study" if row["source"] == "simulated" else "Ours"] = statistic_text(once)
         if once.note:
@@ -83,10 +84,35 @@ def result_card(row: Mapping[str, Any], printed: Mapping[str, str], once: Statis
     )
 
 
+def result_table(rows: list[tuple[dict[str, Any], Any, Statistic | None]]) -> str:
+    """Many results of one kind, a line each."""
+    lines = []
+    for row, printed, once in rows:
+        ours = _range(row, "") if "low" in row else number(row["value"])
+        if "percentile" in row:
+            ours += f"; the paper's is at percentile {row['percentile']:.0f}"
+        if "recurs" in row:
+            ours += f"; recurs in {_share(row, 'recurs')}, and under the rival in {_share(row, 'rival_recurs')}"
+        paper = printed["value"] if math.isnan(row["printed_ln"]) else number(row["printed_ln"])
+        verdict = row["verdict"] + ", NOT CONVERGED" * bool(once and "NOT CONVERGED" in once.note)
+        cells = "".join(f"<td>{escape(text)}</td>" for text in (row["description"], paper, ours, verdict))
+        lines.append(f'<tr id="{escape(row["id"])}">{cells}</tr>')
+    first = rows[0][0]
+    scale = " (ln BF)" * (not math.isnan(first["printed_ln"]))
+    head = "".join(f"<th>{name}</th>" for name in ("Result", f"Paper{scale}", f"Ours{scale}", "Verdict"))
+    rules = "; or ".join(dict.fromkeys(row["conclusion"] for row, _, _ in rows if row["conclusion"]))
+    foot = f"Role: {first['role']}. Source: {first['source']}." + f" The rule: {rules}." * bool(rules)
+    return (
+        f'<div class="values" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{"".join(lines)}</tbody>'
+        f'</table></div><p class="stamp">{escape(foot)}</p>'
+    )
+
+
 def summary_html(rows: list[dict[str, Any]]) -> str:
     groups = {
         "The paper's value is outside our range": lambda row: abs(row.get("percentile", 50) - 50) > 47.5,
         "Its conclusion recurs in under half of our studies": lambda row: row.get("recurs", 1) < 0.5,
+        "Our one simulated study does not reach its conclusion": lambda row: "not reach" in row.get("verdict", ""),
         "A guess of ours decides it": lambda row: row.get("verdict") == "undecided",
         "The model and the rival differ": lambda row: row.get("verdict", "").endswith("than under the rival"),
     }
@@ -95,8 +121,10 @@ def summary_html(rows: list[dict[str, Any]]) -> str:
         links = [
             f'<a href="#{escape(row["id"])}">{escape(row["description"])}</a>' for row in rows if applies(row)
         ]
-        items.append(f"<li><strong>{escape(heading)}:</strong> {'; '.join(links) or 'none'}.</li>")
-    return f"<ul>{''.join(items)}</ul>"
+        items += [f"<li><strong>{escape(heading)}:</strong> {'; '.join(links)}.</li>"] * bool(links)
+    if any("rival_recurs" in row for row in rows) and "rival differ" not in "".join(items):
+        items.append("<li>No result tells the model from the rival.</li>")
+    return f"<ul>{''.join(items) or '<li>Nothing.</li>'}</ul>"
 
 
 def exhibit_html(name: str, title: str, caption: str, body: str, links: Mapping[str, str]) -> str:
@@ -130,6 +158,11 @@ def table_html(table: pd.DataFrame, stamp: str = "") -> str:
         f'<div class="values{" long" * (len(table) > LONG_TABLE)}" tabindex="0"><table><thead>{head}</thead>'
         f"<tbody>{body}</tbody></table></div>" + (f'<p class="stamp">{escape(stamp)}</p>' if stamp else "")
     )
+
+
+def _paper_text(row: Mapping[str, Any], printed: Mapping[str, str]) -> str:
+    logged = "" if math.isnan(row["printed_ln"]) else f", so ln BF = {number(row['printed_ln'])}"
+    return printed_text(printed) + logged
 
 
 def _headline(statistic: str, degrees: list[str], value: str) -> str:

@@ -5,6 +5,7 @@ OWNSAKE_PAGE_FILES names. Rerun anywhere else, it shows the same things and writ
 """
 
 import base64
+import fnmatch
 import inspect
 import json
 import os
@@ -24,13 +25,12 @@ from ownsake.declaration import Result, Source
 from ownsake.publish import cards
 from ownsake.publish.figures import FORMATS, render, stamp_text
 from ownsake.publish.ledger import Evidence, ledger_row
-from ownsake.trials.checking import source_of
 from ownsake.workflows.repeat import Account, repeat
-from ownsake.workflows.sample import Sample
+from ownsake.workflows.sample import Sample, doubt_text
 from ownsake.writing import csv_text
 
 SEED = 1
-REPEATS, FULL_REPEATS = 240, 1200
+REPEATS, FULL_REPEATS, SLOW_REPEATS = 240, 1200, 20
 
 
 def say(text: str) -> None:
@@ -46,36 +46,38 @@ def show_table(table: pd.DataFrame) -> None:
 class Chapter:
     """One page's view of a study."""
 
-    def __init__(self, study: str) -> None:
-        self.study = ownsake.study(study)
+    def __init__(self, study: str, **design: Any) -> None:
+        self.study = ownsake.study(study, **design)
         self.printed = stored.printed_results(study)
         self.full = bool(os.environ.get("OWNSAKE_FULL"))
         self.repeat_count = FULL_REPEATS if self.full else REPEATS
-        self._samples: dict[str, Sample] = {}
-        self._repeats: dict[tuple[str, Account], pd.DataFrame] = {}
+        self._samples: dict[str | None, Sample] = {None: Sample(self.study, pd.DataFrame(), seed=SEED, jobs=None)}
+        self._repeats: dict[tuple[tuple[str, ...], Account], pd.DataFrame] = {}
         self._rows: list[dict[str, Any]] = []
         self._code_shown: set[Callable[..., Any]] = set()
         self._folder = Path(folder) if (folder := os.environ.get("OWNSAKE_PAGE_FILES")) else None
 
-    def sample(self, experiment: str | None = None) -> Sample:
-        """The one simulated run of an experiment that every page's figures show."""
-        label = self.study.experiment_label(experiment)
-        if label not in self._samples:
-            seed = SEED + list(self.study.experiments).index(label)
-            self._samples[label] = Sample(self.study, self.study.simulate(experiment=label, seed=seed), label)
-        return self._samples[label]
+    def sample(self, experiment: str | None = "1") -> Sample:
+        """The one simulated run of an experiment that every page shows; or, with none, just its seed."""
+        if experiment not in self._samples:
+            seed = SEED + list(self.study.experiments).index(str(experiment))
+            tables = self.study.simulate_tables(experiment=experiment, seed=seed)
+            self._samples[experiment] = Sample(self.study, tables.pop("trials"), experiment, jobs=None, side_tables=tables)
+        return self._samples[experiment]
 
     def repeats(self, name: str, account: Account = "paper") -> pd.DataFrame:
-        """A predicted result in each repeat. A section's results are repeated together, to share their fits."""
-        section = self.printed.loc[name, "section"]
-        if (section, account) not in self._repeats:
-            together = self.printed[
-                (self.printed["section"] == section)
-                & (self.printed["role"].isin(["predicted", "calibrated"]))
-            ]
-            table = repeat(self.study, list(together.index), self.repeat_count, account=account, seed=SEED)
-            self._repeats[section, account] = table
-        table = self._repeats[section, account]
+        """A result in each repeat. Like results of one section are repeated together, to share their fits."""
+        declared = self.study.results
+
+        def family(other: str) -> tuple[object, ...]:
+            result = declared[other]
+            return self.printed.loc[other, "section"], result.slow, result.experiment, result.log_scale
+
+        together = tuple(other for other in declared if self._is_repeated(other) and family(other) == family(name))
+        if (together, account) not in self._repeats:
+            count = SLOW_REPEATS if declared[name].slow else self.repeat_count
+            self._repeats[together, account] = repeat(self.study, together, count, account=account, seed=SEED)
+        table = self._repeats[together, account]
         return table[table["id"] == name]
 
     def code(self, *functions: Callable[..., Any]) -> None:
@@ -87,8 +89,9 @@ class Chapter:
         if new:
             display(Markdown(_listing(*new)))
 
-    def results(self, *names: str) -> None:
-        """Show the code of some printed results, run it, and enter them in the ledger."""
+    def results(self, *names: str, compact: bool = False) -> None:
+        """Show the code of some printed results, run it, and enter them in the ledger. A name may hold a `*`."""
+        names = tuple(name for pattern in names for name in fnmatch.filter(self.printed.index, pattern) or [pattern])
         results = [self.study.results.get(name, Result()) for name in names]
         self.code(*filter(None, (result.derive or result.compute for result in results)))
         shown = []
@@ -97,8 +100,9 @@ class Chapter:
             row = ledger_row(self.study.name, name, printed, result, evidence)
             self._record("results", row)
             self._rows.append(row)
-            shown.append(cards.result_card(row, printed, evidence.once, _call(result)))
-        display(HTML("".join(shown)))
+            shown.append((row, printed, evidence.once))
+        boxes = (cards.result_card(*parts, _call(result)) for parts, result in zip(shown, results, strict=True))
+        display(HTML(cards.result_table(shown) if compact else "".join(boxes)))
 
     def summary(self) -> None:
         """Gather what stands out among the held-out results that this page has shown."""
@@ -108,16 +112,15 @@ class Chapter:
         """Compute and show some of the paper's figures and tables."""
         for name in names:
             exhibit = self.study.exhibits[name]
-            sample = self.sample(exhibit.experiment) if exhibit.experiment else None
+            sample, simulated = self.sample(exhibit.experiment), bool(exhibit.experiment or exhibit.simulates)
             kind = stored.printed_figures(self.study.name).loc[name, "kind"]
-            source: Source = (
-                source_of(sample.trials) if sample else "schematic" if kind == "schematic" else "model"
-            )
-            values = exhibit.values(sample or self.study.design())
-            self.exhibit(
-                name, values, exhibit.draw, source=source, caption=exhibit.caption, title=_title(name)
-            )
-            if sample:
+            source: Source = "simulated" if simulated else "schematic" if kind == "schematic" else "model"
+            with sample.watching() as doubts:
+                values = exhibit.values(sample if simulated else self.study.design())
+            caption = f"{exhibit.caption} {doubt_text(doubts)}".strip()
+            values = values.assign(warning=doubt_text(doubts)) if doubts else values
+            self.exhibit(name, values, exhibit.draw, source=source, caption=caption, title=_title(name))
+            if simulated:
                 listing = _listing(*map(_plain, filter(None, [exhibit.values, exhibit.draw])))
                 display(
                     Markdown(
@@ -158,10 +161,15 @@ class Chapter:
     def _evidence(self, name: str, result: Result) -> Evidence:
         if result.derive or not result.compute:
             return Evidence(result.derive() if result.derive else None)
-        once = result.compute(self.sample(result.experiment))
-        if (role := self.printed.loc[name, "role"]) != "predicted":
-            return Evidence(once, self.repeats(name) if role == "calibrated" else None)
-        return Evidence(once, self.repeats(name), self.repeats(name, "rival"))
+        once = self.sample(result.experiment).compute(result.compute)
+        if not self._is_repeated(name):
+            return Evidence(once)
+        rival = self.repeats(name, "rival") if self.printed.loc[name, "role"] == "predicted" else None
+        return Evidence(once, self.repeats(name), rival)
+
+    def _is_repeated(self, name: str) -> bool:
+        result = self.study.results[name]
+        return not result.derive and self.printed.loc[name, "role"] != "assumed" and (self.full or not result.slow)
 
     def _record(self, kind: str, row: dict[str, Any]) -> None:
         if self._folder:
@@ -187,5 +195,7 @@ def _listing(*functions: Callable[..., Any]) -> str:
 
 def _title(name: str) -> str:
     """The paper's own name for an exhibit: Fig 2A for fig2a, and S1 Text for s1-text."""
+    if name.startswith("supp-"):
+        return "Supplement"
     words = re.sub(r"^(fig|table)", r"\1-", name).split("-")
     return " ".join(word.capitalize() if word.isalpha() else word.upper() for word in words)

@@ -1,8 +1,8 @@
 """The ledger: for each printed result, the evidence that its role allows and no more."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from math import nan
+from dataclasses import dataclass, replace
+from math import log, nan
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,12 @@ import pandas as pd
 from ownsake.declaration import Result
 from ownsake.stats import Statistic, share_interval
 
-FEWEST_REPEATS = 200
+FEWEST_REPEATS, FEWEST_SLOW_REPEATS = 200, 20
 COLUMNS = [
     *["study", "id", "role", "source", "printed", "value", "low", "high", "percentile"],
     *["recurs", "repeats", "verdict", "recurs_low", "recurs_high", "failed", "conclusion"],
     *["rival_value", "rival_low", "rival_high", "rival_recurs", "rival_recurs_low", "rival_recurs_high"],
-    *["statistic", "description", "note", "page"],
+    *["statistic", "printed_ln", "description", "note", "page"],
 ]
 
 
@@ -39,6 +39,7 @@ def ledger_row(
         "role": role,
         "source": result.derived_from if result.derive else "simulated",
         "printed": printed["value"],
+        "printed_ln": log(float(printed["value"])) if result.log_scale else nan,
         "statistic": once.statistic if once else printed["statistic"],
         "description": printed["description"],
         "note": once.note if once else "",
@@ -46,14 +47,22 @@ def ledger_row(
     }
     if role == "quoted":
         return row | {"source": "printed", "value": float(printed["value"] or nan), "verdict": "quoted"}
+    target = repr(row["printed_ln"]) if result.log_scale else printed["value"]
     if role == "predicted" and evidence.repeats is not None and evidence.rival is not None:
-        row |= _predicted(evidence.repeats, evidence.rival, printed["value"])
+        fewest = FEWEST_SLOW_REPEATS if result.slow else FEWEST_REPEATS
+        row |= _predicted(evidence.repeats, evidence.rival, target, fewest)
         return row | {"verdict": "undecided"} if result.decided_by_guess else row
+    if role == "predicted" and once and result.slow:
+        verdict = "one simulated study only"
+        if result.conclusion:
+            verdict += f", which {'reaches' if result.conclusion.holds(once) else 'does not reach'} the conclusion"
+        return row | {"value": once.value, "repeats": 1, "verdict": verdict}
     if role == "recomputed" and once and result.conclusion:
-        return row | {
-            "value": once.value,
-            "verdict": "agrees" if result.conclusion.holds(once) else "differs",
-        }
+        row["value"] = once.value
+        if (draws := evidence.repeats) is not None:  # the paper's is one random draw, so we judge by our median
+            row |= {name: summarise(draws)[name] for name in ("value", "low", "high")}
+            row |= {"percentile": percentile_of(target, draws["value"]), "repeats": len(draws)}
+        return row | {"verdict": "agrees" if result.conclusion.holds(replace(once, value=row["value"])) else "differs"}
     if role == "calibrated" and evidence.repeats is not None:
         spread = {name: summarise(evidence.repeats)[name] for name in ("value", "low", "high")}
         return row | spread | {"repeats": len(evidence.repeats), "verdict": "counts as no evidence"}
@@ -96,13 +105,13 @@ def guesses_decide(repeats: pd.DataFrame) -> bool:
     return any(low > 0.5 for low, _ in intervals) and any(high < 0.5 for _, high in intervals)
 
 
-def _predicted(repeats: pd.DataFrame, rival: pd.DataFrame, printed: str) -> dict[str, Any]:
-    if min(len(repeats), len(rival)) < FEWEST_REPEATS:
-        raise ValueError(f"A predicted result needs at least {FEWEST_REPEATS} repeats.")
+def _predicted(repeats: pd.DataFrame, rival: pd.DataFrame, printed: str, fewest: int) -> dict[str, Any]:
+    if min(len(repeats), len(rival)) < fewest:
+        raise ValueError(f"A predicted result needs at least {fewest} repeats.")
     ours, theirs = summarise(repeats), summarise(rival)
     row: dict[str, Any] = ours | {f"rival_{name}": value for name, value in theirs.items()}
     row |= {"percentile": percentile_of(printed, repeats["value"]), "repeats": len(repeats)}
-    row["failed"] = int(repeats["value"].isna().sum())
+    row["failed"] = int((repeats["value"].isna() | ~repeats["converged"]).sum())
     if "recurs" not in ours:
         return row
     if guesses_decide(repeats):

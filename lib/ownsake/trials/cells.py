@@ -10,6 +10,7 @@ import pandas as pd
 from ownsake.declaration import Column
 from ownsake.writing import restore_text
 
+TEXT = ("text", "label")
 BLANK = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"})
 _WORDS = {"yes": 1.0, "true": 1.0, "y": 1.0, "no": 0.0, "false": 0.0, "n": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
@@ -43,11 +44,12 @@ def parse_cell(cell: object, column: Column) -> str | float | None:
     """The cell's value, or None if it is blank and may be."""
     text = spelling(cell)
     # A person may be called NA, so free text is blank only when it is empty.
-    if not text or ((column.kind != "text" or column.levels) and text.lower() in BLANK):
+    if not text or ((column.kind not in TEXT or column.levels or column.may_be_blank) and text.lower() in BLANK):
         if column.may_be_blank:
             return None
         raise CellError(f"{text!r} is no value, and one is needed." if text else "the cell is empty.")
-    if column.kind == "text":
+    if column.kind in TEXT:
+        text = _POINT_ZERO.sub(r"\1", text) if column.kind == "label" else text
         if _CONTROL.search(text):
             raise CellError(f"{text!r} holds a line break or another control character.")
         return _parse_level(text, column) if column.levels else restore_text(text)

@@ -1,20 +1,15 @@
-"""Checking a trial table against a study's columns. Every table passes through here before it is used."""
-
-from __future__ import annotations
+"""Checking a trial table against its layout. Every table passes through here before it is used."""
 
 import difflib
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ownsake.declaration import Column, Source
+from ownsake.declaration import Column, Layout, Source
 from ownsake.errors import InputError
 from ownsake.trials.cells import BLANK, CellError, parse_cell, spelling
-
-if TYPE_CHECKING:
-    from ownsake.verbs import Study
 
 KEY_COLUMNS = [
     Column("participant", "the person's id, kept as text", "text", required=True),
@@ -31,12 +26,13 @@ MOST_PROBLEMS_SHOWN = 8
 Locate = Callable[[int, str | None], str]
 
 
-def all_columns(study: Study) -> list[Column]:
-    return KEY_COLUMNS + study.columns(study.design())
+def trial_layout(columns: list[Column], response: str, **rules: Any) -> Layout:
+    """The layout of a trial table: the key that all studies share, then a study's own columns."""
+    return Layout(KEY_COLUMNS + columns, tuple(column.name for column in KEY_COLUMNS), response, **rules)
 
 
-def column_order(study: Study, table: pd.DataFrame) -> list[str]:
-    declared = [column.name for column in all_columns(study) if column.name in table]
+def column_order(layout: Layout, table: pd.DataFrame) -> list[str]:
+    declared = [column.name for column in layout.columns if column.name in table]
     return declared + [name for name in table if name not in declared]
 
 
@@ -45,35 +41,49 @@ def source_of(trials: pd.DataFrame) -> Source:
     return "simulated" if "source" in trials and (trials["source"] == "simulated").any() else "user"
 
 
-def check_trials(study: Study, table: pd.DataFrame, locate: Locate | None = None) -> pd.DataFrame:
+def check_table(layout: Layout, table: pd.DataFrame, locate: Locate | None = None) -> pd.DataFrame:
     """A new table with each declared column parsed and the rows in order, or an error that says what to mend."""
-    locate = locate or _locate_in(table)
-    trials = _parse_columns(table, all_columns(study), locate)
-    keys = [column.name for column in KEY_COLUMNS if column.name in trials]
+    return _check(layout, table, locate or _locate_in(table)).reset_index(drop=True)
+
+
+def check_conditions(layout: Layout, table: pd.DataFrame) -> pd.DataFrame:
+    """As `check_table`, for rows to be predicted, indexed by their places in the table given.
+
+    Unless the model learns, they need no key and no response.
+    """
+    locate = _locate_in(table)
+    if layout.learning:
+        return _check(layout, table, locate)
+    optional = {*layout.key, layout.response}
+    return _parse_columns(table, [c for c in layout.columns if c.name in table or c.name not in optional], locate)
+
+
+def _check(layout: Layout, table: pd.DataFrame, locate: Locate) -> pd.DataFrame:
+    trials = _parse_columns(table, layout.columns, locate)
+    keys = [name for name in layout.key if name in trials]
     codes = np.array([pd.factorize(trials[name], sort=True)[0] for name in keys])
     order = np.lexsort(codes[::-1])
     repeats = np.flatnonzero((np.diff(codes[:, order]) == 0).all(axis=0))
     if len(repeats):
         first, second = order[repeats[0] : repeats[0] + 2]
         key = ", ".join(f"{name} {trials[name].iloc[second]}" for name in keys)
-        advice = (
-            "" if "block" in keys else " If trial numbers restart in each block, a 'block' column is needed."
-        )
-        others = f" {len(repeats) - 1:,} more rows repeat a trial." if len(repeats) > 1 else ""
+        restart = "block" in layout.key and "block" not in keys
+        advice = " If trial numbers restart in each block, a 'block' column is needed." * restart
+        others = f" {len(repeats) - 1:,} more rows are repeats." if len(repeats) > 1 else ""
         raise InputError(
-            f"{locate(second, 'trial')}: {key} is repeated; it is also at {locate(first, None)}.{others}{advice}"
+            f"{locate(second, keys[-1])}: {key} is repeated; it is also at {locate(first, None)}.{others}{advice}"
         )
     _refuse_split_people(trials, keys, locate)
+    for broken, column, message in layout.faults(trials):
+        if rows := np.flatnonzero(broken).tolist():
+            raise InputError(f"{_address(locate, rows, column)}: {spelling(trials[column].iloc[rows[0]])!r} {message}")
     if (np.diff(order) < 0).any():
-        trials = trials.take(order).reset_index(drop=True)
-    return trials[column_order(study, trials)]
+        trials = trials.take(order)
+    return trials[column_order(layout, trials)]
 
 
-def check_conditions(study: Study, table: pd.DataFrame) -> pd.DataFrame:
-    """As `check_trials`, for rows to be predicted: they need no key and no response, and keep their order."""
-    locate = _locate_in(table)
-    columns = [column for column in study.columns(study.design()) if column.name != study.response]
-    return _parse_columns(table, columns + KEY_COLUMNS[:1] * ("participant" in table), locate)
+def _address(locate: Locate, rows: list[int], column: str) -> str:
+    return locate(rows[0], column) + (f" (and {len(rows) - 1:,} more rows)" if len(rows) > 1 else "")
 
 
 def missing_columns(missing: Iterable[str], present: Iterable[str]) -> str:
@@ -123,12 +133,11 @@ def _parse_columns(table: pd.DataFrame, columns: list[Column], locate: Locate) -
                 values.append(parse_cell(cell, column))
             except CellError as error:
                 rows = np.flatnonzero(codes == code).tolist()
-                others = f" (and {len(rows) - 1:,} more rows)" if len(rows) > 1 else ""
-                problems.append((rows[0], f"{locate(rows[0], column.name)}{others}: {error}"))
+                problems.append((rows[0], f"{_address(locate, rows, column.name)}: {error}"))
                 if len(problems) > MOST_PROBLEMS_SHOWN:
                     break
         if not problems:
-            kind = {"text": str, "whole": np.int64}.get(column.kind, float)
+            kind = {"text": str, "label": str, "whole": np.int64}.get(column.kind, float)
             trials[column.name] = pd.Index(values, dtype=kind).array.take(codes)
     if problems:
         shown = [message for _, message in sorted(problems)[:MOST_PROBLEMS_SHOWN]]

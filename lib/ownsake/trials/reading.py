@@ -1,40 +1,36 @@
 """From a user's files and column mapping to a checked trial table that accounts for every row."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ownsake.declaration import Layout
 from ownsake.errors import InputError, listing, unknown
 from ownsake.trials.cells import BLANK, code
-from ownsake.trials.checking import Locate, all_columns, check_trials, missing_columns
+from ownsake.trials.checking import Locate, check_table, missing_columns
 from ownsake.trials.delimited import Sheet, plain_name, read_sheet
-
-if TYPE_CHECKING:
-    from ownsake.verbs import Study
 
 MOST_BYTES = 250_000_000
 NOT_TEXT = {".xls", ".xlsx", ".ods", ".mat", ".parquet", ".json", ".sav", ".zip", ".gz"}
 
 
-def read_trials(
-    study: Study,
+def read_table(
+    layout: Layout,
     path: str | PathLike[str] | pd.DataFrame,
     columns: Mapping[str, str],
     values: Mapping[str, Mapping[Any, Any]],
 ) -> pd.DataFrame:
-    declared = [column.name for column in all_columns(study)]
+    declared = [column.name for column in layout.columns]
     for name in [*columns, *values]:
         if name not in declared:
             raise unknown("column of this study", name, declared)
     theirs = {name: str(columns.get(name, name)) for name in declared}
-    needed = [column.name for column in all_columns(study) if column.required or column.name in columns]
+    needed = [column.name for column in layout.columns if column.required or column.name in columns]
     sheets: list[Sheet] = []
     left_out: list[dict[str, Any]] = []
     locate: Locate | None = None
@@ -45,10 +41,10 @@ def read_trials(
         files, skipped = find_files(Path(path))
         sheets = [read_sheet(file, [theirs[name] for name in needed]) for file in files]
         left_out += [{"file": file.name, "rows": [], "reason": "not a .csv or .tsv file"} for file in skipped]
-        parts = {sheet.path: _trial_rows(study, sheet, theirs, needed, left_out) for sheet in sheets}
+        parts = {sheet.path: _trial_rows(layout, sheet, theirs, needed, left_out) for sheet in sheets}
         table = pd.concat(parts)
         locate = partial(_address, table.index, parts, theirs)
-    trials = check_trials(study, _recode(table, values), locate)
+    trials = check_table(layout, _recode(table, values), locate)
     trials.attrs["reading"] = {
         "files": {sheet.path.name: sheet.checksum for sheet in sheets},
         "columns": dict(columns),
@@ -56,7 +52,7 @@ def read_trials(
             name: {str(their): str(our) for their, our in codes.items()} for name, codes in values.items()
         },
         "trials": len(trials),
-        "missed": int(trials[study.response].isna().sum()),
+        "missed": int(trials[layout.response].isna().sum()),
         "left_out": left_out,
     }
     return trials
@@ -117,12 +113,12 @@ def _find_columns(
 
 
 def _trial_rows(
-    study: Study, sheet: Sheet, theirs: Mapping[str, str], needed: list[str], left_out: list[dict[str, Any]]
+    layout: Layout, sheet: Sheet, theirs: Mapping[str, str], needed: list[str], left_out: list[dict[str, Any]]
 ) -> pd.DataFrame:
     """The sheet's trials under our column names, indexed by row. Its other rows are added to `left_out`."""
     places = _find_columns(sheet.header, theirs, needed, f"{sheet.path}, row {sheet.header_row}")
     cells = np.array(sheet.rows, object).reshape(-1, len(sheet.header))
-    numbers, declared = np.array(sheet.row_numbers, int), all_columns(study)
+    numbers, declared = np.array(sheet.row_numbers, int), layout.columns
 
     def holds(name: str, texts: frozenset[str] | set[str]) -> np.ndarray:
         codes, distinct = pd.factorize(cells[:, places[name]])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,14 +22,14 @@ if TYPE_CHECKING:
 
 
 def analyse(
-    study: Study, trials: pd.DataFrame, experiment: str | int | None, seed: int, jobs: int | None
+    study: Study, trials: pd.DataFrame, side_tables: dict[str, pd.DataFrame], experiment: str | int | None, seed: int, jobs: int | None
 ) -> pd.DataFrame:
     require_seed(seed)
     if trials[study.response].isna().all():
         raise InputError(f"Every trial is missed: column {study.response!r} is blank throughout.")
     if experiment is not None:
         trials = trials.assign(experiment=study.experiment_label(experiment))
-    samples, excluded = split_experiments(study, trials, seed, worker_count(jobs))
+    samples, excluded = split_experiments(Sample(study, trials, None, seed, worker_count(jobs), side_tables))
     printed, results, rows = stored.printed_results(study.name), study.results, []
     for name, paper in progress(printed.iterrows(), "results", len(printed)):
         result = results.get(name, Result())
@@ -40,6 +41,7 @@ def analyse(
         rows.append(
             {"id": name, **statistic_row(found), "printed": float(paper["value"] or "nan")}
             | {"source": None if np.isnan(found.value) else source}
+            | {"printed_ln": np.log(float(paper["value"])) if result.log_scale else np.nan}
             | {"description": paper["description"], "note": found.note}
         )
     first = ["id", "statistic", "value", "df1", "df2", "p", "printed"]
@@ -48,10 +50,9 @@ def analyse(
     return table
 
 
-def split_experiments(
-    study: Study, trials: pd.DataFrame, seed: int, jobs: int
-) -> tuple[dict[str, Sample], dict[str, str]]:
+def split_experiments(whole: Sample) -> tuple[dict[str, Sample], dict[str, str]]:
     """A sample for each experiment, without the people that the paper's rules exclude, and a note of them."""
+    study, trials = whole.study, whole.trials
     parts = dict(iter(trials.groupby("experiment"))) if "experiment" in trials else {"": trials}
     assumed = []
     if len(parts) == 1 and not parts.keys() <= study.experiments.keys():
@@ -64,8 +65,8 @@ def split_experiments(
         )
     samples, notes = {}, {}
     for label, part in parts.items():
-        excluded = study.excluded(part)
-        samples[label] = Sample(study, part[~part["participant"].isin(excluded)], label, seed, jobs)
+        excluded = study.excluded(part, study.design(label))
+        samples[label] = replace(whole, trials=part[~part["participant"].isin(excluded)], experiment=label, memory={})
         notes[label] = "; ".join(
             assumed + [f"{who} is excluded, having {why}" for who, why in excluded.items()]
         )
@@ -83,10 +84,12 @@ def _compute(result: Result, sample: Sample | None, statistic: str) -> Statistic
             return result.derive()
         if result.compute is None:
             raise NotComputableError("quoted from the paper")
+        if result.experiment is None:
+            raise NotComputableError("it is a simulation that uses no trials, and the book runs it")
         if sample is None:
             raise NotComputableError(f"needs trials of experiment {result.experiment}")
         if sample.choices.empty:
             raise NotComputableError("no answered trial is left")
-        return result.compute(sample)
+        return sample.compute(result.compute)
     except NotComputableError as reason:
         return Statistic(statistic, np.nan, note=f"not computed: {reason}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from ownsake import stored
+from ownsake.declaration import Hierarchical
 from ownsake.workflows.parallel import parallel_map
 from ownsake.workflows.repeat import Account, simulated_sample
 
@@ -17,14 +19,14 @@ if TYPE_CHECKING:
     from ownsake.verbs import Study
 
 ACCOUNTS: tuple[Account, ...] = ("paper", "rival")
-STUDIES = 100  # simulated for each try
+QUICK = {"chains": 1, "tune": 150, "draws": 150, "retries": 0}  # enough for the posterior means that are targets
 SEED = 1_000_003  # apart from the repeats' seeds, so that no cohort is judged on the draws it was fitted to
 
 
-def calibrate(study: Study, *, studies: int = STUDIES, jobs: int | None = None) -> dict[str, Any]:
+def calibrate(study: Study, *, jobs: int | None = None) -> dict[str, Any]:
     """What `data/cohorts/` stores: for the paper's model and the rival, a calibration per set of guesses."""
     tasks = [(account, guess) for account in ACCOUNTS for guess in study.cohorts.guesses]
-    found = parallel_map(partial(_calibrate_once, study, studies), tasks, jobs, "calibrations")
+    found = parallel_map(partial(_calibrate_once, study), tasks, jobs, "calibrations")
     count = len(study.cohorts.guesses)
     return {
         "command": f"ownsake calibrate {study.name} --out data/cohorts/{study.name}.json",
@@ -33,14 +35,15 @@ def calibrate(study: Study, *, studies: int = STUDIES, jobs: int | None = None) 
     }
 
 
-def moments(study: Study, account: Account, settings: Mapping[str, float], studies: int) -> np.ndarray:
+def moments(study: Study, account: Account, settings: Mapping[str, float]) -> np.ndarray:
     """The targets [study, target] in simulated studies. The same draws serve every call."""
     declared, population, rows = study.results, getattr(study.cohorts, account), []
     names = dict.fromkeys(name for name, _ in study.cohorts.targets)
     experiments = {name: study.experiment_label(declared[name].experiment) for name in names}
-    for number in range(studies):
+    effort = QUICK if isinstance(study.method, Hierarchical) else {}
+    for number in range(study.cohorts.studies):
         samples = {
-            label: simulated_sample(study, population, settings, label, [SEED, number])
+            label: replace(simulated_sample(study, population, settings, label, [SEED, number]), effort=effort)
             for label in set(experiments.values())
         }
         found = {name: declared[name].compute(samples[experiments[name]]) for name in names}  # type: ignore[misc]
@@ -48,7 +51,7 @@ def moments(study: Study, account: Account, settings: Mapping[str, float], studi
     return np.array(rows)
 
 
-def _calibrate_once(study: Study, studies: int, task: tuple[Account, Mapping[str, float]]) -> dict[str, Any]:
+def _calibrate_once(study: Study, task: tuple[Account, Mapping[str, float]]) -> dict[str, Any]:
     account, guess = task
     free = getattr(study.cohorts, account).free
     low, first, high = np.array(list(free.values()), float).T
@@ -67,11 +70,11 @@ def _calibrate_once(study: Study, studies: int, task: tuple[Account, Mapping[str
 
     def misfit(point: np.ndarray) -> np.ndarray:
         """Each target's distance, in units of its spread from one study to the next."""
-        simulated = moments(study, account, settings_at(point), studies)
+        simulated = moments(study, account, settings_at(point))
         return (np.median(simulated, axis=0) - printed) / simulated.std(axis=0)
 
     start = 1 + (scaled(first) - scaled(low)) / (scaled(high) - scaled(low))
-    best = least_squares(misfit, start, bounds=(1, 2), diff_step=0.02, xtol=2e-3, ftol=1e-2, max_nfev=20)
+    best = least_squares(misfit, start, bounds=(1, 2), diff_step=study.cohorts.step, xtol=2e-3, ftol=1e-2, max_nfev=20)
     labels = [f"{name} {field}" for name, field in study.cohorts.targets]
     return {
         "settings": settings_at(best.x),

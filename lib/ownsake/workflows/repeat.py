@@ -17,7 +17,7 @@ from ownsake.stats import Statistic
 from ownsake.workflows.analyse import statistic_row
 from ownsake.workflows.parallel import parallel_map
 from ownsake.workflows.sample import Sample
-from ownsake.workflows.simulate import kernel_inputs, play
+from ownsake.workflows.simulate import checked_values, play
 
 if TYPE_CHECKING:
     from ownsake.verbs import Study
@@ -52,14 +52,15 @@ def repeat(
 
 
 def simulated_sample(
-    study: Study, population: Population, settings: Mapping[str, float], experiment: str, seed: Sequence[int]
+    study: Study, population: Population, settings: Mapping[str, float], experiment: str | None, seed: Sequence[int]
 ) -> Sample:
-    """One run of an experiment. Each experiment draws people of its own."""
-    rng = np.random.default_rng([*seed, zlib.crc32(experiment.encode())])
-    people = population.draw(settings, study.participants, rng)
-    return Sample(
-        study, play(study, experiment, kernel_inputs(study, people, study.participants), rng), experiment
-    )
+    """One run of an experiment. Each experiment draws people of its own; with none, there is only a seed."""
+    rng = np.random.default_rng([*seed, zlib.crc32((experiment or "").encode())])
+    if experiment is None:
+        return Sample(study, pd.DataFrame(), seed=int(rng.integers(2**32)))
+    people = checked_values(study, population.draw(settings, study.participants, rng), study.participants)
+    tables = play(study, experiment, study.model(population.model), people, rng)
+    return Sample(study, tables.pop("trials"), experiment, side_tables=tables)
 
 
 def _repeat_once(
@@ -68,15 +69,15 @@ def _repeat_once(
     calibrations, declared = stored.calibrations(study.name)[account], study.results
     calibration, population = number % len(calibrations), getattr(study.cohorts, account)
     settings = calibrations[calibration]["settings"]
-    samples: dict[str, Sample] = {}
+    samples: dict[str | None, Sample] = {}
     rows = []
     for name in results:
         result = declared[name]
-        experiment = study.experiment_label(result.experiment)
+        experiment = result.experiment
         if experiment not in samples:
             samples[experiment] = simulated_sample(study, population, settings, experiment, [seed, number])
         try:
-            found = result.compute(samples[experiment])  # type: ignore[misc]
+            found = samples[experiment].compute(result.compute)  # type: ignore[arg-type]
         except NotComputableError:
             found = Statistic("", np.nan)
         concludes = float(result.conclusion.holds(found)) if result.conclusion else np.nan
@@ -86,7 +87,7 @@ def _repeat_once(
                 "repeat": number,
                 "calibration": calibration,
                 **statistic_row(found),
-                "concludes": concludes,
+                "concludes": concludes, "converged": "NOT CONVERGED" not in found.note,
             }
         )
     return rows

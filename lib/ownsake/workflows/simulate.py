@@ -9,24 +9,28 @@ import numpy as np
 import pandas as pd
 
 from ownsake import stored
+from ownsake.declaration import Hierarchical, Model, Values
 from ownsake.errors import InputError, require_number, require_seed
+from ownsake.fitting.fit import answered_rows
+from ownsake.fitting.record import Fit
+from ownsake.progress import progress
 from ownsake.trials.checking import check_conditions, column_order
 
 if TYPE_CHECKING:
     from ownsake.verbs import Study
 
 MOST_TRIALS = 20_000_000
-Values: TypeAlias = Mapping[str, Any] | pd.DataFrame
+Given: TypeAlias = Mapping[str, Any] | pd.DataFrame
 
 
 def simulate(
     study: Study,
-    experiment: str | int | None,
-    participants: int | None,
-    seed: int | None,
-    model: str | None,
-    parameters: Values | None,
-) -> pd.DataFrame:
+    experiment: str | int | None = None,
+    participants: int | None = None,
+    seed: int | None = None,
+    model: str | None = None,
+    parameters: Given | None = None,
+) -> dict[str, pd.DataFrame]:
     given = {} if parameters is None else dict(parameters.items())
     if participants is None:
         participants = next((len(values) for values in given.values() if np.ndim(values)), None)
@@ -34,56 +38,76 @@ def simulate(
     wanted = study.model(model or study.cohorts.paper.model)
     drawn = _draw_cohort(study, participants, label, rng, wanted.name)
     if extra := [name for name in given if name not in wanted.parameters]:
-        raise InputError(f"Model {wanted.name} has {', '.join(wanted.parameters)}, but no {extra[0]!r}.")
+        raise InputError(f"Model {wanted.name} has {', '.join(wanted.parameters) or 'no parameters'}, but no {extra[0]!r}.")
     if missing := [name for name in wanted.parameters if name not in drawn and name not in given]:
         raise InputError(f"To simulate {wanted.name}, give a value for {', '.join(missing)}.")
     values = {name: given[name] if name in given else drawn[name] for name in wanted.parameters}
-    return play(study, label, kernel_inputs(study, values, len(drawn)), rng)
+    return play(study, label, wanted, checked_values(study, values, len(drawn)), rng)
 
 
 def population(study: Study, participants: int | None, seed: int | None) -> pd.DataFrame:
     return _draw_cohort(study, participants, study.experiment_label(None), _generator(seed), None)
 
 
-def play(study: Study, experiment: str, inputs: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
-    """The trial table of people with these kernel inputs, a row each."""
-    design = study.design(experiment)
-    trials = study.play(
-        design, len(inputs), lambda rows, person: study.probability(rows, person, inputs, design), rng
-    )
-    names = _names(experiment, len(inputs)).repeat(design.trials)
-    trials = trials.assign(participant=names, experiment=experiment, source="simulated")
-    return trials[column_order(study, trials)]
+def play(study: Study, experiment: str, model: Model, values: Values, rng: np.random.Generator) -> dict[str, pd.DataFrame]:
+    """The tables of people with these parameters, marked as simulated."""
+    names, tables = _names(experiment, len(values[study.parameters[0].name])), {}
+    for name, table in study.play(study.design(experiment), model, values, rng).items():
+        marks = {"participant": names.take(table.pop("person")), "experiment": experiment, "source": "simulated"}
+        table = table.assign(**marks)
+        tables[name] = table[column_order(study.layout(name), table)]
+    return tables
 
 
-def predict(study: Study, trials: pd.DataFrame, parameters: Values) -> np.ndarray:
-    conditions = check_conditions(study, trials)
+def predict(study: Study, trials: pd.DataFrame, parameters: Given, model: str | None) -> np.ndarray:
+    conditions = check_conditions(study.layout(), trials)
     person, people = np.zeros(len(trials), np.int64), 1
     if isinstance(parameters, pd.DataFrame):
         if "participant" not in conditions:
-            raise InputError(
-                "A table of parameters by participant needs a 'participant' column in the trials."
-            )
+            raise InputError("A table of parameters by participant needs a 'participant' column in the trials.")
         person, people = parameters.index.get_indexer(conditions["participant"]), len(parameters)
         if (person < 0).any():
-            raise InputError(
-                f"There are no parameters for {conditions['participant'].iloc[person.argmin()]!r}."
-            )
-    return study.probability(conditions, person, kernel_inputs(study, parameters, people), study.design())
+            raise InputError(f"There are no parameters for {conditions['participant'].iloc[person.argmin()]!r}.")
+    elif study.layout().learning:
+        person, names = pd.factorize(conditions["participant"])
+        people = len(names)
+    wanted, expected = study.model(model or study.cohorts.paper.model), np.empty(len(trials))
+    values = checked_values(study, parameters, people)
+    expected[conditions.index] = study.expect(conditions, person, wanted, values, study.design())
+    return expected
 
 
-def kernel_inputs(study: Study, values: Values, people: int) -> np.ndarray:
-    """Named values as an array [person, parameter] in the kernel's order."""
-    inputs = np.zeros((people, len(study.parameters)))
-    for name, value in values.items():
-        slot = study.slot(str(name))
+def replicate(study: Study, trials: pd.DataFrame, fit: Fit, model: str, draws: int, seed: int) -> pd.DataFrame:
+    wanted, rng = study.model(model), _generator(seed)
+    if not isinstance(study.method, Hierarchical) or wanted.name not in fit.posterior:
+        raise InputError(f"This fit has no posterior for {wanted.name}.")
+    require_number("draws", draws, 1, 10_000, whole=True)
+    posterior, estimates = fit.posterior[wanted.name].posterior, fit.estimates(wanted.name)
+    rows = answered_rows(study, check_conditions(study.layout(), trials), wanted)
+    rows = rows[rows["participant"].isin(estimates.index)]
+    person = estimates.index.get_indexer(rows["participant"])
+    chain, draw = (rng.integers(posterior.sizes[name], size=draws) for name in ("chain", "draw"))
+    sampled = {name: posterior[name].to_numpy()[chain, draw] for name in wanted.parameters if name in posterior}
+    columns = []
+    for number in progress(range(draws), "predictive draws"):
+        values = dict(estimates.items()) | {name: array[number] for name, array in sampled.items()}
+        values = checked_values(study, values, len(estimates))
+        columns.append(study.method.respond(rows, person, wanted, values, study.design(), rng))
+    return pd.DataFrame(np.transpose(columns), trials.index[rows.index])
+
+
+def checked_values(study: Study, given: Given, people: int) -> Values:
+    """A value for each person of every parameter of the study, zero if it is not given."""
+    values = {parameter.name: np.zeros(people) for parameter in study.parameters}
+    for name, value in given.items():
+        parameter = study.parameters[study.slot(str(name))]
         try:
-            inputs[:, slot] = value
+            values[parameter.name][:] = value
         except (TypeError, ValueError):
             raise InputError(f"{name} needs one number, or one for each of {people} people.") from None
-        for extreme in (inputs[:, slot].min(), inputs[:, slot].max()):
-            require_number(str(name), extreme, *study.parameters[slot].domain)
-    return inputs
+        for extreme in (values[parameter.name].min(), values[parameter.name].max()):
+            require_number(parameter.name, extreme, *parameter.domain)
+    return values
 
 
 def _draw_cohort(

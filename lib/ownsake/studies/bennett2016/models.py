@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ownsake.declaration import Model, Parameter
+from ownsake.declaration import Model, Parameter, Values
 from ownsake.fitting.kernels import load_kernel
 from ownsake.fitting.objective import Objective
 from ownsake.studies.bennett2016 import cards
@@ -132,15 +132,14 @@ def likelihood(trials: pd.DataFrame, person: np.ndarray, design: Design) -> Obje
     )
 
 
-def predict(
-    trials: pd.DataFrame, person: np.ndarray, parameters: np.ndarray, design: Design
-) -> np.ndarray:
+def expect(trials: pd.DataFrame, person: np.ndarray, model: Model, values: Values, design: Design) -> np.ndarray:
     """Each trial's probability of an informative choice, which is the likelihood of making one."""
     cell, first, delay = _find_cells(trials, person, design)
     cost, once = trials["cost"].to_numpy()[first], np.ones(len(first))
     kernel = _kernel(
         cost, delay[first], once, 0 * once, np.arange(len(first) + 1), design
     )
+    parameters = np.column_stack([values[parameter.name] for parameter in PARAMETERS])
     loss, _ = kernel.evaluate(parameters[person[first], np.newaxis])
     return np.exp(-loss[cell, 0])
 

@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ownsake.declaration import Column, constant
+from ownsake.declaration import Column, Layout, Model, Values, constant
 from ownsake.errors import InputError, require_number, unknown
+from ownsake.trials.checking import trial_layout
 
 MOST_CARDS = 51
 LONGEST_DELAY = 86_400
@@ -81,8 +82,8 @@ CATCH_PENALTY = 100  # cents
 MOST_CATCH_FAILURES = 2
 
 
-def columns(design: Design) -> list[Column]:
-    return [
+def layouts(design: Design) -> dict[str, Layout]:
+    columns = [
         Column(
             "cost",
             "price of the informative option in cents, paid only on a win",
@@ -127,6 +128,7 @@ def columns(design: Design) -> list[Column]:
             may_be_blank=True,
         ),
     ]
+    return {"trials": trial_layout(columns, "informative")}
 
 
 def experiment_of(trials: pd.DataFrame) -> str:
@@ -137,7 +139,7 @@ def experiment_of(trials: pd.DataFrame) -> str:
     return "2" if varies else "1"
 
 
-def excluded(trials: pd.DataFrame) -> dict[str, str]:
+def excluded(trials: pd.DataFrame, design: Design) -> dict[str, str]:
     """The people whom the paper's analyses leave out, and why."""
     if "catch_passed" not in trials:
         return {}
@@ -150,23 +152,21 @@ def excluded(trials: pd.DataFrame) -> dict[str, str]:
 
 
 def play(
-    design: Design,
-    people: int,
-    predict: Callable[[pd.DataFrame, np.ndarray], np.ndarray],
-    rng: np.random.Generator,
-) -> pd.DataFrame:
-    """A session for each person. `predict` gives each trial's probability of an informative choice."""
+    expect: Callable[..., np.ndarray], design: Design, model: Model, values: Values, rng: np.random.Generator
+) -> dict[str, pd.DataFrame]:
+    """A session for each person. `expect` gives each trial's probability of an informative choice."""
+    people = len(values["k"])
     if max(design.costs) > design.prize:
         raise InputError(
             f"The costs {design.costs} must not exceed the prize, {design.prize}."
         )
     person = np.repeat(np.arange(people), design.trials)
     trials = schedule(design, people, rng)
-    informative = rng.random(len(trials)) < predict(trials, person)
+    informative = rng.random(len(trials)) < expect(trials, person, model, values, design)
     missed = rng.random(len(trials)) < design.miss_rate
     trials["informative"] = np.where(missed, np.nan, informative)
     trials["catch_passed"] = catch_trials(design, people, rng).ravel()
-    return trials
+    return {"trials": trials.assign(person=person)}
 
 
 def schedule(design: Design, people: int, rng: np.random.Generator) -> pd.DataFrame:

@@ -1,0 +1,70 @@
+"""What a fit returns, what it was asked for, and how it is saved."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ownsake.declaration import Model
+from ownsake.errors import unknown
+from ownsake.writing import csv_text, write_files
+
+FORMAT_VERSION = 1
+TABLES = ("parameters", "scores", "comparison", "group")
+
+
+@dataclass(frozen=True)
+class Request:
+    """A checked call of `fit`, with the answered trials of the people to be fitted, numbered from 0."""
+
+    trials: pd.DataFrame
+    person: np.ndarray
+    people: pd.Index
+    models: list[Model]
+    fixed: Mapping[str, float]
+    criteria: list[str]
+    seed: int
+    workers: int
+
+
+@dataclass(frozen=True, repr=False)
+class Fit:
+    """Estimates and scores for each model and person, the models ranked, and how the fit was run.
+
+    A sampled fit also has estimates for the `group`, and each model's `posterior`, which ArviZ reads.
+    """
+
+    parameters: pd.DataFrame
+    scores: pd.DataFrame
+    comparison: pd.DataFrame
+    run: dict[str, Any]
+    group: pd.DataFrame | None = None
+    posterior: Mapping[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        people, doubt = self.scores["participant"].nunique(), ", NOT CONVERGED" * (not self.run["converged"])
+        return f"<Fit of {', '.join(self.run['models'])} to {people} participants ({self.run['source']}){doubt}>"
+
+    def estimates(self, model: str) -> pd.DataFrame:
+        """One model's estimates, with a row per participant and a column per parameter."""
+        if (model := model.lower()) not in self.run["models"]:
+            raise unknown("fitted model", model, self.run["models"])
+        rows = self.parameters[self.parameters["model"] == model]
+        names, people = rows["parameter"].unique(), pd.Index(self.scores["participant"].unique(), name="participant")
+        return pd.DataFrame(rows["estimate"].to_numpy().reshape(len(people), len(names)), people, names)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the tables as CSV and the record of the run as JSON."""
+        files = {f"{name}.csv": csv_text(table) for name in TABLES if (table := getattr(self, name)) is not None}
+        record = json.dumps(self.run, indent=2, ensure_ascii=False, default=lambda number: number.item())
+        write_files(Path(folder), files | {"run.json": record + "\n"})
+
+
+def stack(tables: list[dict[str, Any]]) -> pd.DataFrame:
+    """One table from several that are each a mapping of columns."""
+    return pd.DataFrame({name: np.concatenate([table[name] for table in tables]) for name in tables[0]})

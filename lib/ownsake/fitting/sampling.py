@@ -1,0 +1,107 @@
+"""Sampling one hierarchical model until it has converged, or until we give up and say so."""
+
+import zlib
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ownsake.declaration import Prior, Setup
+from ownsake.fitting.diagnostics import Summary, summarise
+from ownsake.fitting.kernels import load_kernel
+from ownsake.fitting.nuts import Effort, sample
+
+WORST_R_HAT = 1.01
+FEWEST_EFFECTIVE = 400
+MOST_DIVERGENT = 0.001  # as a share of the draws
+CAREFUL = (0.92, 0.98, 0.995)  # the target acceptance of each further try
+
+
+@dataclass(frozen=True)
+class Draws:
+    """A model's draws [quantity, chain, draw]: for each parameter its people, then any population mean and SD."""
+
+    setup: Setup
+    values: np.ndarray
+    log_likelihood: np.ndarray  # [chain, draw]; computed only when tempered
+    statistics: dict[str, np.ndarray]
+    summary: Summary
+    effort: Effort
+    tries: int
+
+    def places(self, parameter: str) -> tuple[slice, slice]:
+        """Where a parameter's people are among the quantities, and where its mean and SD are."""
+        return _places(self.setup)[parameter]
+
+    @property
+    def divergences(self) -> int:
+        return int(self.statistics["diverging"].sum())
+
+    @property
+    def converged(self) -> bool:
+        mixed = self.summary.r_hat.max() <= WORST_R_HAT and self.summary.ess_bulk.min() >= FEWEST_EFFECTIVE
+        return bool(mixed and self.divergences <= MOST_DIVERGENT * self.log_likelihood.size)
+
+    def diagnostics(self) -> dict[str, Any]:
+        return {
+            "converged": self.converged,
+            "worst_r_hat": float(np.nan_to_num(self.summary.r_hat.max(), nan=1e9, posinf=1e9)),
+            "least_ess_bulk": float(self.summary.ess_bulk.min()),
+            "divergences": self.divergences,
+            "tries": self.tries,
+            **vars(self.effort),
+        }
+
+    def inputs(self, person: int) -> np.ndarray:
+        """One person's kernel inputs [draw, input]."""
+        points = np.tile(self.setup.held, (self.log_likelihood.size, 1))
+        for name, (people, _) in _places(self.setup).items():
+            points[:, list(self.setup.slots[name])] = self.values[people][person].reshape(-1, 1)
+        return points
+
+
+def sample_until_converged(
+    setup: Setup, temper: float, effort: Effort, retries: int, seed: int, workers: int, label: str
+) -> Draws:
+    """Each further try is longer, takes smaller steps, and uses the coordinates that the last one suggests."""
+    seeds = np.random.default_rng([seed, zlib.crc32(label.encode())]).integers(2**63, size=retries + 1)
+    first = effort
+    for tries, chain_seed in enumerate(seeds.tolist(), 1):
+        posterior = make_posterior(setup, temper)
+
+        def start(seed: int, size: int = posterior.size) -> np.ndarray:
+            return np.random.default_rng(seed).uniform(-1, 0.5, size)
+
+        values, statistics = sample(posterior, start, effort, chain_seed, workers, label)
+        draws = Draws(setup, values[:-1], values[-1], statistics, summarise(values[:-1]), effort, tries)
+        if draws.converged or tries > retries:
+            break
+        setup = setup._replace(priors={name: _recentred(draws, name) for name in setup.priors})
+        accept = CAREFUL[min(tries, len(CAREFUL)) - 1] if draws.divergences else effort.target_accept
+        effort = replace(effort, tune=2 * first.tune, draws=min(tries + 1, 3) * first.draws, target_accept=accept)
+        del draws, values
+    return draws
+
+
+def make_posterior(setup: Setup, temper: float = 1) -> Any:
+    names = list(setup.priors)
+    levels = [
+        (prior, setup.slots[name], names.index(prior.partner) if prior.partner in names else -1)
+        for name, prior in setup.priors.items()
+    ]
+    return load_kernel(__package__).Posterior(setup.likelihood, levels, setup.held, temper)
+
+
+def _places(setup: Setup) -> dict[str, tuple[slice, slice]]:
+    places, first = {}, 0
+    for name, prior in setup.priors.items():
+        middle = first + setup.likelihood.people
+        places[name] = slice(first, middle), slice(middle, first := middle + 2 * (prior.kind != "scale"))
+    return places
+
+
+def _recentred(draws: Draws, name: str) -> Prior:
+    """Centre a parameter if people's own trials, more than the population, decide their values."""
+    people, _ = draws.places(name)
+    between, within = draws.summary.mean[people].var(), (draws.summary.sd[people] ** 2).mean()
+    return replace(draws.setup.priors[name], centred=bool(between > 2 * within))
