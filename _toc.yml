@@ -14,6 +14,24 @@ parts:
       - file: notebooks/bennett2016/participants
       - file: notebooks/bennett2016/trust
       - file: notebooks/bennett2016/real-people
+  - caption: "Choosing to know (Jiwa 2021)"
+    chapters:
+      - file: notebooks/jiwa2021/task
+      - file: notebooks/jiwa2021/model
+      - file: notebooks/jiwa2021/results
+      - file: notebooks/jiwa2021/trust
+      - file: notebooks/jiwa2021/real-people
+  - caption: "Liking what we chose (Zhu 2024)"
+    chapters:
+      - file: notebooks/zhu2024/task
+      - file: notebooks/zhu2024/model
+      - file: notebooks/zhu2024/choices
+      - file: notebooks/zhu2024/parameter-recovery
+      - file: notebooks/zhu2024/model-recovery
+      - file: notebooks/zhu2024/fits
+      - file: notebooks/zhu2024/ranks
+      - file: notebooks/zhu2024/trust
+      - file: notebooks/zhu2024/real-people
   - caption: Manual
     chapters:
       - file: book/manual/your-data

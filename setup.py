@@ -25,7 +25,8 @@ DIRECTIVES = {
 
 def extensions() -> list[Extension]:
     found = []
-    for source in sorted(Path("lib").rglob("*.pyx")):
+    only = os.environ.get("OWNSAKE_KERNELS")  # ./run names the sources that have changed
+    for source in sorted(Path("lib").rglob("*.pyx") if only is None else map(Path, only.split())):
         module = ".".join(source.with_suffix("").parts[1:])
         builds: dict[str, list[str]] = {module: []}
         if source.stem == "kernel":
@@ -46,5 +47,5 @@ setup(
     package_dir={"": "lib", "ownsake.data": "data"},
     package_data={"": ["*.csv", "*.json", "*.mplstyle", "*.pxd", "*.pyi", "*.pyx", "py.typed"]},
     include_package_data=False,
-    ext_modules=[] if os.environ.get("OWNSAKE_SKIP_KERNELS") else extensions(),
+    ext_modules=extensions(),
 )

@@ -10,7 +10,6 @@ import pandas as pd
 
 import ownsake
 from ownsake.publish.chapter import say, show_table
-from ownsake.trials.checking import all_columns
 
 for study in map(ownsake.study, ownsake.study_names()):
     tables = {
@@ -21,7 +20,7 @@ for study in map(ownsake.study, ownsake.study_names()):
                 "meaning": column.meaning
                 + (f": {' or '.join(column.levels)}" if column.levels else ""),
             }
-            for column in all_columns(study)
+            for column in study.layout().columns
         ],
         "Models. Ours are fitted only when asked for by name": [
             {
@@ -35,7 +34,7 @@ for study in map(ownsake.study, ownsake.study_names()):
         "Parameters": [
             {
                 "parameter": parameter.name,
-                "limits": "{:g} to {:g}".format(*parameter.bounds),
+                "limits": "{:g} to {:g}".format(*parameter.bounds).replace("inf", "∞"),
                 "meaning": parameter.meaning
                 + ("; shared by the group" if parameter.shared else ""),
             }
@@ -53,6 +52,10 @@ for study in map(ownsake.study, ownsake.study_names()):
             for constant in fields(study.design())
         ],
     }
+    for name, layout in list(study.layouts(study.design()).items())[1:]:
+        tables[f"Columns of the side table `{name}`"] = [
+            {"column": c.name, "meaning": c.meaning} for c in layout.columns
+        ]
     say(f"**`{study.name}`**: [{study.paper}](https://doi.org/{study.doi})")
     for title, rows in tables.items():
         say(f"{title}:")

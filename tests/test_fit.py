@@ -154,7 +154,7 @@ def test_a_saved_fit_holds_its_tables_and_record(bennett, trials, tmp_path):
         ({"fixed": {"epsilon": 2}}, "epsilon must be from 0 to 1"),
         ({"fixed": {"bias": 1}}, "none of the models"),
         ({"bounds": {"k": (1, 0)}}, "lower bound"),
-        ({"criteria": ["waic"]}, "no criterion"),
+        ({"criteria": ["waic"]}, "no criterion for this study"),
         ({"seed": -1}, "seed must be at least 0"),
         ({"jobs": 0}, "jobs must be from 1"),
     ],

@@ -14,7 +14,7 @@ def losses_of(seed, people=6):
     study, rng = ownsake.study("bennett2016", miss_rate=0), np.random.default_rng(seed)
     truth = {"k": rng.normal(0.04, 0.06, people), "beta": rng.uniform(0.3, 3, people), "epsilon": 0.05}
     trials = study.simulate(experiment=2, seed=seed, parameters=truth)
-    return study.likelihood(trials, np.arange(people).repeat(72), study.design()), rng
+    return study.method.likelihood(trials, np.arange(people).repeat(72), study.design()), rng
 
 
 def starts_within(bounds, rng, people=6, count=20):

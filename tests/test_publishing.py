@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,7 +21,12 @@ def repeats(*shares, each=100):
     concludes = np.concatenate([np.arange(each) < share * each for share in shares])
     calibration = np.arange(len(shares)).repeat(each)
     return pd.DataFrame(
-        {"value": np.arange(len(concludes)), "concludes": 1.0 * concludes, "calibration": calibration}
+        {
+            "value": np.arange(len(concludes)),
+            "concludes": 1.0 * concludes,
+            "calibration": calibration,
+            "converged": True,
+        }
     )
 
 
@@ -94,3 +101,21 @@ def test_the_source_is_inside_the_image():
 
 def test_text_in_a_table_stays_text():
     assert "<b>" not in cards.table_html(pd.DataFrame({"<b>who</b>": ["<b>x</b>"]}))
+
+
+def test_a_slow_result_is_marked_as_one_study_and_a_bayes_factor_compared_by_its_log():
+    slow = replace(POSITIVE, slow=True, log_scale=True)
+    printed = {"role": "predicted", "value": "1e300", "statistic": "BF", "description": "A result"}
+    once = ledger_row("study", "id", printed, slow, Evidence(Statistic("ln BF", -2)))
+    assert (once["repeats"], once["verdict"]) == (
+        1,
+        "one simulated study only, which does not reach the conclusion",
+    )
+    draws = repeats(1, each=20).assign(value=np.arange(681, 701))
+    full = ledger_row("study", "id", printed, slow, Evidence(Statistic("ln BF", 1), draws, draws))
+    assert (full["repeats"], full["percentile"]) == (20, 50)
+
+
+def test_a_random_draw_is_judged_by_our_median():
+    found = row("recomputed", Evidence(Statistic("t", -1), repeats(1)))
+    assert (found["verdict"], found["value"], found["percentile"]) == ("agrees", 49.5, 50)

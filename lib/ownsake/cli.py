@@ -75,8 +75,12 @@ def analyse(study: Study, options: argparse.Namespace) -> None:
     for name, path in options.table:
         _protect_input(Path(path), [options.out])
         known = {column.name for column in study.layout(name).columns}
-        others[name] = study.read(path, {ours: theirs for ours, theirs in options.column if ours in known}, table=name)
-    results = study.analyse(trials, experiment=options.experiment, seed=options.seed, jobs=options.jobs, **others)
+        others[name] = study.read(
+            path, {ours: theirs for ours, theirs in options.column if ours in known}, table=name
+        )
+    results = study.analyse(
+        trials, experiment=options.experiment, seed=options.seed, jobs=options.jobs, **others
+    )
     _write_table(results, options.out)
     _say_some([f"Note: {note}." for note in results.attrs["notes"]])
     computed = results["value"].notna().sum()
@@ -99,7 +103,9 @@ def fit(study: Study, options: argparse.Namespace) -> None:
         jobs=options.jobs,
     )
     found.save(options.out)
-    shown = found.comparison.filter(["model", "criterion", "value", "difference", "difference_error", "note", "source"])
+    shown = found.comparison.filter(
+        ["model", "criterion", "value", "difference", "difference_error", "note", "source"]
+    )
     print(shown.round(2).to_string(index=False))
     _report_flags(found)
     _say(f"Wrote {options.out}.")
@@ -219,9 +225,7 @@ def _parser() -> argparse.ArgumentParser:
                 "--jobs", type=int, help="workers (default: every core); the result is the same"
             )
         if reads and works:
-            verb.add_argument(
-                "--seed", type=int, default=0, help="for fitting (default: 0)"
-            )
+            verb.add_argument("--seed", type=int, default=0, help="for fitting (default: 0)")
         return verb
 
     verb = add(simulate, "write a trial table of simulated people", "CSV file", reads=False, works=False)

@@ -11,7 +11,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ownsake.declaration import ByPerson, Cohorts, Exhibit, Hierarchical, Layout, Model, Parameter, Result, Values
+from ownsake.declaration import (
+    ByPerson,
+    Cohorts,
+    Exhibit,
+    Hierarchical,
+    Layout,
+    Model,
+    Parameter,
+    Result,
+    Values,
+)
 from ownsake.errors import unknown
 from ownsake.fitting.fit import fit_models
 from ownsake.fitting.record import Fit
@@ -101,10 +111,12 @@ class Study:
         experiment: str | int | None = None,
         seed: int = 0,
         jobs: int | None = None,
+        **side_tables: pd.DataFrame,
     ) -> pd.DataFrame:
         """The paper's results on these trials, a row each, beside the printed values.
 
         `experiment` says which of the paper's they are to be compared with, where the table does not.
+        Side tables, such as ratings, are passed by name.
         """
         from ownsake.workflows.analyse import analyse
 
@@ -141,7 +153,9 @@ class Study:
         """
         return simulation.predict(self, trials, parameters, model)
 
-    def replicate(self, trials: pd.DataFrame, fit: Fit, model: str, *, draws: int = 500, seed: int = 0) -> pd.DataFrame:
+    def replicate(
+        self, trials: pd.DataFrame, fit: Fit, model: str, *, draws: int = 500, seed: int = 0
+    ) -> pd.DataFrame:
         """For posterior predictive checks: new responses to the fitted trials, a column for each posterior draw."""
         return simulation.replicate(self, trials, fit, model, draws, seed)
 

@@ -13,7 +13,7 @@
 # The rest is **guessed**: the log-normal shape, which makes every taste positive; the spread of $\beta$; its
 # correlation with the taste; and that a "small" slip rate is at most 0.1. We calibrate once for each
 # combination of spread and correlation, and the repeats take these cohorts in turn. The rival's people differ
-# only in that their taste is a fixed number of cents.
+# only in that their taste is a fixed number of cents, where for the others it is $k$.
 #
 # Where the table shows a slip rate at or near 0.1, that cap is binding: the targets alone would take more slips
 # and sharper choices. Some of our misses may come from it, above all in the tests of single prices.
@@ -27,23 +27,7 @@ from ownsake.publish.chapter import Chapter, say
 
 chapter = Chapter("bennett2016")
 study = chapter.study
-names = {
-    "beta_spread": "SD of log β (guess)",
-    "correlation": "correlation (guess)",
-    "taste_median": "median taste",
-}
-names |= {"taste_spread": "SD of log taste", "beta_median": "median β", "epsilon": "ε"}
-cohorts = pd.DataFrame(
-    {"cohort": label}
-    | {title: calibration["settings"][name] for name, title in names.items()}
-    | {"worst miss": max(map(abs, calibration["misfit_in_sd"].values()))}
-    for account, label in [("paper", "UP"), ("rival", "rival")]
-    for calibration in stored.calibrations(study.name)[account]
-)
-caption = """The calibrated cohorts. The taste is k for UP, and cents for the rival. The worst miss is the largest
-distance from a target, in SDs from one simulated study to the next. The figures use the first row. None of these
-is an estimate of the real participants' values."""
-chapter.exhibit("cohorts", cohorts, source="simulated", caption=caption)
+chapter.cohorts()
 
 # %% [markdown]
 # ## What the task can measure

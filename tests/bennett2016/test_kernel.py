@@ -36,7 +36,11 @@ def kernel_and_points(design, count):
     trials = study.simulate(participants=1, seed=3, parameters={"k": 0.02, "beta": 0.5})
     rng = np.random.default_rng(5)
     points = np.column_stack([rng.uniform(*RANGES[parameter.name], count) for parameter in study.parameters])
-    return trials, study.likelihood(trials, np.zeros(len(trials), int), study.design()), points[np.newaxis]
+    return (
+        trials,
+        study.method.likelihood(trials, np.zeros(len(trials), int), study.design()),
+        points[np.newaxis],
+    )
 
 
 @pytest.mark.parametrize("design", DESIGNS)
@@ -88,7 +92,7 @@ def test_extreme_parameters_stay_finite():
     study = ownsake.study("bennett2016", resolution="instant", delays=[1, 80, 86_400], miss_rate=0)
     trials = study.simulate(participants=1, seed=1)
     corners = np.array(np.meshgrid(*(p.bounds for p in study.parameters)), float).reshape(len(RANGES), -1).T
-    loss, _ = study.likelihood(trials, np.zeros(len(trials), int), study.design()).evaluate(
+    loss, _ = study.method.likelihood(trials, np.zeros(len(trials), int), study.design()).evaluate(
         corners[np.newaxis]
     )
     assert np.isfinite(loss).all()

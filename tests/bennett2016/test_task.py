@@ -13,7 +13,7 @@ def test_the_schedule_is_the_papers(bennett, experiment, blocks, per_cell):
     assert (trials.groupby(["participant", "cost"])["won"].mean() == 0.5).all()
     assert (trials.groupby("participant")["informative_key"].value_counts(normalize=True) == 0.5).all()
     assert trials["catch_passed"].notna().mean() == pytest.approx(0.1, abs=0.005)
-    assert not bennett.excluded(trials)
+    assert not bennett.excluded(trials, bennett.design())
 
 
 def test_neighbouring_blocks_differ_in_speed(bennett):

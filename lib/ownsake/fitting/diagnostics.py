@@ -47,9 +47,10 @@ def _split(draws: np.ndarray) -> np.ndarray:
 def _summarise_batch(chains: np.ndarray, scores: np.ndarray) -> Summary:
     flat = chains.reshape(len(chains), -1)
     bulk, order = _normal_scores(flat, scores)
-    places = np.rint(np.array([0.025, 0.5, 0.975]) * (flat.shape[1] - 1)).astype(int)
-    low, median, high = np.take_along_axis(flat, order[:, places], axis=1).T
-    tails, _ = _normal_scores(np.abs(flat - median[:, np.newaxis]), scores)
+    count = flat.shape[1]  # even, as the chains have been halved
+    places = [round(0.025 * (count - 1)), count // 2 - 1, count // 2, round(0.975 * (count - 1))]
+    low, below, above, high = np.take_along_axis(flat, order[:, places], axis=1).T
+    tails, _ = _normal_scores(np.abs(flat - (below + above)[:, np.newaxis] / 2), scores)
     r_hat = np.maximum(_r_hat(bulk.reshape(chains.shape)), _r_hat(tails.reshape(chains.shape)))
     # A quantity that never moved would get its ranks from the order of the draws.
     r_hat[low == high] = np.inf

@@ -49,7 +49,9 @@ def loo(draws: Draws) -> Score:
             shapes += list(shape)
         terms.append(-2 * term)
     by_trial, doubtful = np.concatenate(terms), int(np.sum(np.array(shapes) > 0.7))
-    return Score(by_trial.sum(), by_trial, note=f"Pareto k is above 0.7 for {doubtful} trials" * bool(doubtful))
+    return Score(
+        by_trial.sum(), by_trial, note=f"Pareto k is above 0.7 for {doubtful} trials" * bool(doubtful)
+    )
 
 
 def wbic(tempered: Draws) -> Score:

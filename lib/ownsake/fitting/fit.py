@@ -39,7 +39,10 @@ def fit_models(
     method = importlib.import_module(f"ownsake.fitting.{'hierarchical' if sampled else 'by_person'}")
     request, flagged = make_request(study, trials, models, fixed, criteria, seed, jobs)
     options = {name: value for name, value in options.items() if value is not None}
-    for kind, names, known in [("option", options, method.OPTIONS), ("criterion", request.criteria, method.CRITERIA)]:
+    for kind, names, known in [
+        ("option", options, method.OPTIONS),
+        ("criterion", request.criteria, method.CRITERIA),
+    ]:
         if strange := [name for name in names if name not in known]:
             raise unknown(f"{kind} for this study", strange[0], known)
     found: Fit = method.fit(study, request, **options)
@@ -54,12 +57,20 @@ def fit_models(
         "seed": seed,
         "design": {c.name: getattr(design, c.name) for c in fields(design) if c.metadata["shapes_fit"]},
         "fixed": dict(request.fixed),
-        "input": reading if reading and reading["trials"] == len(trials) else None,  # else the table has changed
-        "trials": {"given": len(trials), "scored": len(request.trials), "missed": int(task[study.response].isna().sum())},
+        "input": reading
+        if reading and reading["trials"] == len(trials)
+        else None,  # else the table has changed
+        "trials": {
+            "given": len(trials),
+            "scored": len(request.trials),
+            "missed": int(task[study.response].isna().sum()),
+        },
         "flagged": flagged,
     }
     run["versions"] |= found.run.pop("versions", {})
-    marked = {name: table.assign(source=source) for name in TABLES if (table := getattr(found, name)) is not None}
+    marked = {
+        name: table.assign(source=source) for name in TABLES if (table := getattr(found, name)) is not None
+    }
     return replace(found, run=run | found.run, **marked)
 
 
@@ -95,9 +106,13 @@ def make_request(
         answered = answered[~answered["participant"].isin(flagged)]
         flagged = {who: f"{why}, and is not fitted" for who, why in flagged.items()}
         if answered.empty:
-            raise NotComputableError("Everyone gave the same response on every trial, so there is nothing to fit.")
+            raise NotComputableError(
+                "Everyone gave the same response on every trial, so there is nothing to fit."
+            )
     person, people = pd.factorize(answered["participant"], sort=True)
-    request = Request(answered, person, people, chosen, fixed, _names(criteria, [study.criterion]), seed, worker_count(jobs))
+    request = Request(
+        answered, person, people, chosen, fixed, _names(criteria, [study.criterion]), seed, worker_count(jobs)
+    )
     return request, flagged | dict.fromkeys(absent, "missed every trial, and is not fitted")
 
 
@@ -108,7 +123,9 @@ def task_rows(trials: pd.DataFrame, model: Model) -> pd.DataFrame:
 def answered_rows(study: Study, trials: pd.DataFrame, model: Model) -> pd.DataFrame:
     """The trials that a model is fitted to. A table that names no task holds the first model's."""
     if "task" not in trials and model.task != study.models[0].task:
-        raise NotComputableError(f"Model {model.name} needs a 'task' column that marks the {model.task} task.")
+        raise NotComputableError(
+            f"Model {model.name} needs a 'task' column that marks the {model.task} task."
+        )
     rows = task_rows(trials, model)
     return rows[rows[study.response].notna()]
 

@@ -44,9 +44,13 @@ class Sampler:
         for name in request.fixed.keys() & setup.priors.keys():
             held[list(setup.slots[name])] = request.fixed[name]
         self.setup: Setup = setup._replace(
-            held=held, priors={name: prior for name, prior in setup.priors.items() if name not in request.fixed}
+            held=held,
+            priors={name: prior for name, prior in setup.priors.items() if name not in request.fixed},
         )
-        if len(self.setup.priors) * len(request.people) * self.effort.chains * self.effort.draws > MOST_VALUES:
+        if (
+            len(self.setup.priors) * len(request.people) * self.effort.chains * self.effort.draws
+            > MOST_VALUES
+        ):
             raise InputError("The draws would take over 2 GB. Ask for fewer draws or chains.")
 
     def draws(self, temper: float = 1) -> Draws | None:
@@ -55,7 +59,9 @@ class Sampler:
             return None
         setup, effort, label, request = self.setup, self.effort, self.model.name, self.request
         if temper != 1:  # each person's trials now say little, which suits non-centred coordinates
-            setup = setup._replace(priors={name: replace(p, centred=False) for name, p in setup.priors.items()})
+            setup = setup._replace(
+                priors={name: replace(p, centred=False) for name, p in setup.priors.items()}
+            )
             effort, label = replace(effort, draws=min(effort.draws, Effort.draws)), f"{label} (WBIC)"
         return sample_until_converged(
             setup, temper, effort, self.retries, request.seed, request.workers, label
@@ -65,7 +71,9 @@ class Sampler:
         """The criterion, and the diagnostics of the run behind it. WBIC makes a run of its own."""
         if not self.setup.priors:
             by_trial = np.concatenate(self.log_likelihoods(None))
-            exact = Score(-by_trial.sum()) if criterion == "wbic" else Score(-2 * by_trial.sum(), -2 * by_trial)
+            exact = (
+                Score(-by_trial.sum()) if criterion == "wbic" else Score(-2 * by_trial.sum(), -2 * by_trial)
+            )
             return exact, {"converged": True}
         if criterion == "wbic":
             draws = self.draws(temper=1 / np.log(max(len(self.request.trials), 3)))
@@ -75,9 +83,15 @@ class Sampler:
     def log_likelihoods(self, draws: Draws | None) -> list[np.ndarray]:
         """Each person's, by trial, at their posterior means."""
         points = np.tile(self.setup.held, (len(self.request.people), 1))
-        for name in self.setup.priors if draws else ():
-            points[:, list(self.setup.slots[name])] = draws.summary.mean[draws.places(name)[0], np.newaxis]  # type: ignore[union-attr]
-        return [self.setup.likelihood.pointwise(person, point[np.newaxis])[0] for person, point in enumerate(points)]
+        if draws:
+            for name in self.setup.priors:
+                points[:, list(self.setup.slots[name])] = draws.summary.mean[draws.places(name)[0]].reshape(
+                    -1, 1
+                )
+        return [
+            self.setup.likelihood.pointwise(person, point[np.newaxis])[0]
+            for person, point in enumerate(points)
+        ]
 
 
 def fit(study: Study, request: Request, **effort: Any) -> Fit:
@@ -86,14 +100,19 @@ def fit(study: Study, request: Request, **effort: Any) -> Fit:
     for model in request.models:
         sampler = Sampler(study, request, model, **effort)
         draws = sampler.draws()
-        record: dict[str, Any] = {**sampler.setup.record, **(draws.diagnostics() if draws else {"converged": True})}
+        record: dict[str, Any] = {
+            **sampler.setup.record,
+            **(draws.diagnostics() if draws else {"converged": True}),
+        }
         converged = record["converged"]
         for name in request.criteria:
             score, diagnostics = sampler.score(name, draws)
             ranked[name][model.name] = score, converged and diagnostics["converged"]
             if name == "wbic":
                 record |= {"wbic": diagnostics, "converged": converged and diagnostics["converged"]}
-        records[model.name] = record | {"priors": {name: _describe(p) for name, p in sampler.setup.priors.items()}}
+        records[model.name] = record | {
+            "priors": {name: _describe(p) for name, p in sampler.setup.priors.items()}
+        }
         parameters.append(_people_rows(model, draws, request))
         group.append(_group_rows(model, draws))
         scores.append(_score_rows(sampler, draws, converged))
@@ -161,7 +180,9 @@ def _people_rows(model: Model, draws: Draws | None, request: Request) -> dict[st
         "participant": request.people.to_numpy().repeat(len(names)),
         "parameter": np.tile(np.array(names, object), people),
         **dict(zip(SUMMARY_COLUMNS, numbers.reshape(len(numbers), -1), strict=True)),
-        "flag": np.tile(np.array(["fixed" if name in request.fixed else _flag(draws) for name in names], object), people),
+        "flag": np.tile(
+            np.array(["fixed" if name in request.fixed else _flag(draws) for name in names], object), people
+        ),
     }
 
 
@@ -177,7 +198,11 @@ def _group_quantities(draws: Draws | None) -> dict[str, int]:
 
 def _group_rows(model: Model, draws: Draws | None) -> dict[str, Any]:
     quantities = _group_quantities(draws)
-    numbers = np.array(draws.summary)[:, list(quantities.values())] if draws else np.empty((len(SUMMARY_COLUMNS), 0))
+    numbers = (
+        np.array(draws.summary)[:, list(quantities.values())]
+        if draws
+        else np.empty((len(SUMMARY_COLUMNS), 0))
+    )
     return {
         "model": np.full(len(quantities), model.name, object),
         "parameter": np.array(list(quantities), object),
@@ -211,6 +236,8 @@ def _data_tree(draws: Draws, people: pd.Index) -> Any:
     return xarray.DataTree.from_dict(
         {
             "posterior": xarray.Dataset(variables, coords | {"participant": people.to_numpy(object)}, marks),
-            "sample_stats": xarray.Dataset({name: (runs, array) for name, array in draws.statistics.items()}, coords),
+            "sample_stats": xarray.Dataset(
+                {name: (runs, array) for name, array in draws.statistics.items()}, coords
+            ),
         }
     )

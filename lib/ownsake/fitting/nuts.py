@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,13 +47,19 @@ class _Compiled(CompiledModel):
     def _make_sampler(self, settings: Any, _: Any, cores: int, *others: Any) -> Any:
         log_posterior, expand, user = self.posterior.addresses()
         sizes = {"quantity": self.n_dim + 1}
-        variables = _lib.PyVariable.new_variables(["draw"], ["float64"], [(self.n_dim + 1,)], sizes, {"draw": ["quantity"]})
+        variables = _lib.PyVariable.new_variables(
+            ["draw"], ["float64"], [(self.n_dim + 1,)], sizes, {"draw": ["quantity"]}
+        )
         model = _lib.PyMcModel(
             _lib.LogpFunc(log_posterior, user, self),
             _lib.ExpandFunc(self.n_dim, self.n_dim + 1, expand, user, self),
             *(variables, self.n_dim, sizes, {}, self.start, None),
         )
         return _lib.PySampler.from_pymc(settings, cores, model, *others)
+
+
+def _report(count: Callable[[int], None], chains: list[Any]) -> None:
+    count(sum(chain.finished_draws for chain in chains))
 
 
 def sample(
@@ -71,7 +78,7 @@ def sample(
             seed=seed,
             cores=min(workers, effort.chains),
             progress_bar=False,
-            progress_callback=count and (lambda chains: count(sum(chain.finished_draws for chain in chains))),
+            progress_callback=partial(_report, count) if count else None,
             return_raw_trace=True,
             blocking=False,  # a blocking call would pass off an interrupted run as a finished one
         )

@@ -48,19 +48,26 @@ class Fit:
 
     def __repr__(self) -> str:
         people, doubt = self.scores["participant"].nunique(), ", NOT CONVERGED" * (not self.run["converged"])
-        return f"<Fit of {', '.join(self.run['models'])} to {people} participants ({self.run['source']}){doubt}>"
+        return (
+            f"<Fit of {', '.join(self.run['models'])} to {people} participants ({self.run['source']}){doubt}>"
+        )
 
     def estimates(self, model: str) -> pd.DataFrame:
         """One model's estimates, with a row per participant and a column per parameter."""
         if (model := model.lower()) not in self.run["models"]:
             raise unknown("fitted model", model, self.run["models"])
         rows = self.parameters[self.parameters["model"] == model]
-        names, people = rows["parameter"].unique(), pd.Index(self.scores["participant"].unique(), name="participant")
+        names, people = (
+            rows["parameter"].unique(),
+            pd.Index(self.scores["participant"].unique(), name="participant"),
+        )
         return pd.DataFrame(rows["estimate"].to_numpy().reshape(len(people), len(names)), people, names)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the tables as CSV and the record of the run as JSON."""
-        files = {f"{name}.csv": csv_text(table) for name in TABLES if (table := getattr(self, name)) is not None}
+        files = {
+            f"{name}.csv": csv_text(table) for name in TABLES if (table := getattr(self, name)) is not None
+        }
         record = json.dumps(self.run, indent=2, ensure_ascii=False, default=lambda number: number.item())
         write_files(Path(folder), files | {"run.json": record + "\n"})
 

@@ -14,6 +14,7 @@ from ownsake.fitting.nuts import Effort, sample
 WORST_R_HAT = 1.01
 FEWEST_EFFECTIVE = 400
 MOST_DIVERGENT = 0.001  # as a share of the draws
+CENTRE_ABOVE = 4  # the variance between people's means, over that within their posteriors
 CAREFUL = (0.92, 0.98, 0.995)  # the target acceptance of each further try
 
 
@@ -38,9 +39,13 @@ class Draws:
         return int(self.statistics["diverging"].sum())
 
     @property
+    def diverged(self) -> bool:
+        return self.divergences > MOST_DIVERGENT * self.log_likelihood.size
+
+    @property
     def converged(self) -> bool:
         mixed = self.summary.r_hat.max() <= WORST_R_HAT and self.summary.ess_bulk.min() >= FEWEST_EFFECTIVE
-        return bool(mixed and self.divergences <= MOST_DIVERGENT * self.log_likelihood.size)
+        return bool(mixed and not self.diverged)
 
     def diagnostics(self) -> dict[str, Any]:
         return {
@@ -77,9 +82,10 @@ def sample_until_converged(
         if draws.converged or tries > retries:
             break
         setup = setup._replace(priors={name: _recentred(draws, name) for name in setup.priors})
-        accept = CAREFUL[min(tries, len(CAREFUL)) - 1] if draws.divergences else effort.target_accept
-        effort = replace(effort, tune=2 * first.tune, draws=min(tries + 1, 3) * first.draws, target_accept=accept)
-        del draws, values
+        accept = CAREFUL[min(tries, len(CAREFUL)) - 1] if draws.diverged else effort.target_accept
+        effort = replace(
+            effort, tune=2 * first.tune, draws=min(tries + 1, 3) * first.draws, target_accept=accept
+        )
     return draws
 
 
@@ -102,6 +108,10 @@ def _places(setup: Setup) -> dict[str, tuple[slice, slice]]:
 
 def _recentred(draws: Draws, name: str) -> Prior:
     """Centre a parameter if people's own trials, more than the population, decide their values."""
-    people, _ = draws.places(name)
+    prior, (people, _) = draws.setup.priors[name], draws.places(name)
     between, within = draws.summary.mean[people].var(), (draws.summary.sd[people] ** 2).mean()
-    return replace(draws.setup.priors[name], centred=bool(between > 2 * within))
+    prior = replace(prior, centred=bool(between > CENTRE_ABOVE * within))
+    # The turns and shifts of a bounded parameter suit a narrow population, and can trap a wide one.
+    if prior.kind == "truncated" and (prior.centred or draws.diverged):
+        return replace(prior, polar=False, partner=None)
+    return prior

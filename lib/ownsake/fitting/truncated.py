@@ -5,7 +5,9 @@ from numpy.typing import ArrayLike
 from scipy.special import log_ndtr, ndtri_exp
 
 
-def truncated_normal(mean: ArrayLike, sd: ArrayLike, low: float, high: float, quantile: np.ndarray) -> np.ndarray:
+def truncated_normal(
+    mean: ArrayLike, sd: ArrayLike, low: float, high: float, quantile: np.ndarray
+) -> np.ndarray:
     """Its quantiles. scipy's truncnorm gives the same, but is slow to load and to call."""
     mean, sd = np.asarray(mean, float), np.asarray(sd, float)
     side = np.where(mean < (low + high) / 2, -1, 1)  # reflect, so that the mass lies in the lower tail

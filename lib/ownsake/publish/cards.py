@@ -92,7 +92,9 @@ def result_table(rows: list[tuple[dict[str, Any], Any, Statistic | None]]) -> st
         if "percentile" in row:
             ours += f"; the paper's is at percentile {row['percentile']:.0f}"
         if "recurs" in row:
-            ours += f"; recurs in {_share(row, 'recurs')}, and under the rival in {_share(row, 'rival_recurs')}"
+            ours += (
+                f"; recurs in {_share(row, 'recurs')}, and under the rival in {_share(row, 'rival_recurs')}"
+            )
         paper = printed["value"] if math.isnan(row["printed_ln"]) else number(row["printed_ln"])
         verdict = row["verdict"] + ", NOT CONVERGED" * bool(once and "NOT CONVERGED" in once.note)
         cells = "".join(f"<td>{escape(text)}</td>" for text in (row["description"], paper, ours, verdict))
@@ -112,7 +114,9 @@ def summary_html(rows: list[dict[str, Any]]) -> str:
     groups = {
         "The paper's value is outside our range": lambda row: abs(row.get("percentile", 50) - 50) > 47.5,
         "Its conclusion recurs in under half of our studies": lambda row: row.get("recurs", 1) < 0.5,
-        "Our one simulated study does not reach its conclusion": lambda row: "not reach" in row.get("verdict", ""),
+        "Our one simulated study does not reach its conclusion": lambda row: (
+            "not reach" in row.get("verdict", "")
+        ),
         "A guess of ours decides it": lambda row: row.get("verdict") == "undecided",
         "The model and the rival differ": lambda row: row.get("verdict", "").endswith("than under the rival"),
     }

@@ -25,6 +25,7 @@ from ownsake.declaration import Result, Source
 from ownsake.publish import cards
 from ownsake.publish.figures import FORMATS, render, stamp_text
 from ownsake.publish.ledger import Evidence, ledger_row
+from ownsake.workflows.calibrate import ACCOUNTS
 from ownsake.workflows.repeat import Account, repeat
 from ownsake.workflows.sample import Sample, doubt_text
 from ownsake.writing import csv_text
@@ -51,7 +52,9 @@ class Chapter:
         self.printed = stored.printed_results(study)
         self.full = bool(os.environ.get("OWNSAKE_FULL"))
         self.repeat_count = FULL_REPEATS if self.full else REPEATS
-        self._samples: dict[str | None, Sample] = {None: Sample(self.study, pd.DataFrame(), seed=SEED, jobs=None)}
+        self._samples: dict[str | None, Sample] = {
+            None: Sample(self.study, pd.DataFrame(), seed=SEED, jobs=None)
+        }
         self._repeats: dict[tuple[tuple[str, ...], Account], pd.DataFrame] = {}
         self._rows: list[dict[str, Any]] = []
         self._code_shown: set[Callable[..., Any]] = set()
@@ -62,7 +65,9 @@ class Chapter:
         if experiment not in self._samples:
             seed = SEED + list(self.study.experiments).index(str(experiment))
             tables = self.study.simulate_tables(experiment=experiment, seed=seed)
-            self._samples[experiment] = Sample(self.study, tables.pop("trials"), experiment, jobs=None, side_tables=tables)
+            self._samples[experiment] = Sample(
+                self.study, tables.pop("trials"), experiment, jobs=None, side_tables=tables
+            )
         return self._samples[experiment]
 
     def repeats(self, name: str, account: Account = "paper") -> pd.DataFrame:
@@ -73,7 +78,9 @@ class Chapter:
             result = declared[other]
             return self.printed.loc[other, "section"], result.slow, result.experiment, result.log_scale
 
-        together = tuple(other for other in declared if self._is_repeated(other) and family(other) == family(name))
+        together = tuple(
+            other for other in declared if self._is_repeated(other) and family(other) == family(name)
+        )
         if (together, account) not in self._repeats:
             count = SLOW_REPEATS if declared[name].slow else self.repeat_count
             self._repeats[together, account] = repeat(self.study, together, count, account=account, seed=SEED)
@@ -91,7 +98,9 @@ class Chapter:
 
     def results(self, *names: str, compact: bool = False) -> None:
         """Show the code of some printed results, run it, and enter them in the ledger. A name may hold a `*`."""
-        names = tuple(name for pattern in names for name in fnmatch.filter(self.printed.index, pattern) or [pattern])
+        names = tuple(
+            name for pattern in names for name in fnmatch.filter(self.printed.index, pattern) or [pattern]
+        )
         results = [self.study.results.get(name, Result()) for name in names]
         self.code(*filter(None, (result.derive or result.compute for result in results)))
         shown = []
@@ -101,7 +110,9 @@ class Chapter:
             self._record("results", row)
             self._rows.append(row)
             shown.append((row, printed, evidence.once))
-        boxes = (cards.result_card(*parts, _call(result)) for parts, result in zip(shown, results, strict=True))
+        boxes = (
+            cards.result_card(*parts, _call(result)) for parts, result in zip(shown, results, strict=True)
+        )
         display(HTML(cards.result_table(shown) if compact else "".join(boxes)))
 
     def summary(self) -> None:
@@ -127,6 +138,27 @@ class Chapter:
                         f"<details><summary>Code for {_title(name)}</summary>\n\n{listing}\n\n</details>"
                     )
                 )
+
+    def cohorts(self) -> None:
+        """Show the settings of the calibrated cohorts."""
+        rows = [
+            {"cohort": getattr(self.study.cohorts, account).model}
+            | {
+                f"{name} (guess)" if name in found["guessed"] else name: value
+                for name, value in found["settings"].items()
+            }
+            | {"worst miss": max(map(abs, found["misfit_in_sd"].values()))}
+            for account in ACCOUNTS
+            for found in stored.calibrations(self.study.name)[account]
+        ]
+        table = pd.DataFrame(rows)
+        table["worst miss"] = table.pop("worst miss")
+        caption = (
+            "The calibrated cohorts, then the rival's. The worst miss is the largest distance from a target, in SDs "
+            "from one simulated study to the next. The figures use the first row. None of these is an estimate of "
+            "the real participants' values."
+        )
+        self.exhibit("cohorts", table, source="simulated", caption=caption)
 
     def exhibit(
         self,
@@ -169,7 +201,11 @@ class Chapter:
 
     def _is_repeated(self, name: str) -> bool:
         result = self.study.results[name]
-        return not result.derive and self.printed.loc[name, "role"] != "assumed" and (self.full or not result.slow)
+        return (
+            not result.derive
+            and self.printed.loc[name, "role"] != "assumed"
+            and (self.full or not result.slow)
+        )
 
     def _record(self, kind: str, row: dict[str, Any]) -> None:
         if self._folder:

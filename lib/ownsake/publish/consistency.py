@@ -1,6 +1,7 @@
 """Checking a paper's printed numbers against one another, allowing for the digits that were printed."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
@@ -66,6 +67,8 @@ def check_row(row: Mapping[str, str]) -> Iterator[tuple[str, float, str]]:
         verdict = (
             "agrees" if _overlap(implied, allowed) else "agrees if one-tailed" if one_tailed else "differs"
         )
+        if row["p_relation"] == "=" and re.search("Holm|Bonferroni", row.get("note", "")):
+            verdict = "possible once adjusted" if implied.min() <= allowed[1] else "differs"
         yield "p", p_value(*numbers), verdict
     if row["statistic"] == "F" and row["effect_name"] == "partial eta squared":
         agrees = _overlap(np.array([_eta_squared(*corner) for corner in corners]), rounds_from(row["effect"]))

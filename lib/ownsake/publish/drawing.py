@@ -22,7 +22,11 @@ def panels(columns: int = 1, rows: int = 1, height: float = 4, **options: Any) -
 
 def with_means(people: pd.DataFrame, value: str, by: Sequence[str], bars: str = "sem") -> pd.DataFrame:
     """A table of people's values, headed by each condition's mean and its "sem" or "sd"."""
-    means = people.groupby(list(by), sort=False)[value].agg(**{value: "mean", bars: bars.replace("sd", "std")}).reset_index()
+    means = (
+        people.groupby(list(by), sort=False)[value]
+        .agg(**{value: "mean", bars: bars.replace("sd", "std")})
+        .reset_index()
+    )
     return pd.concat([means.assign(participant=MEAN), people], ignore_index=True)[
         ["participant", *by, value, bars]
     ]
@@ -35,7 +39,14 @@ def means_over_people(
     means, people = table[table["participant"] == MEAN].sort_values(x), table[table["participant"] != MEAN]
     jitter = spread * np.random.default_rng(0).uniform(-1, 1, len(people))
     axes.scatter(people[x] + jitter, people[y], s=10, color=colour, alpha=0.25, linewidths=0)
-    axes.errorbar(means[x], means[y], means["sd" if "sd" in means else "sem"], color=colour, capsize=3, **{"marker": "o", **style})
+    axes.errorbar(
+        means[x],
+        means[y],
+        means["sd" if "sd" in means else "sem"],
+        color=colour,
+        capsize=3,
+        **{"marker": "o", **style},
+    )
 
 
 def identity_line(axes: Axes) -> None:

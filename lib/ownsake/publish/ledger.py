@@ -55,14 +55,20 @@ def ledger_row(
     if role == "predicted" and once and result.slow:
         verdict = "one simulated study only"
         if result.conclusion:
-            verdict += f", which {'reaches' if result.conclusion.holds(once) else 'does not reach'} the conclusion"
+            verdict += (
+                f", which {'reaches' if result.conclusion.holds(once) else 'does not reach'} the conclusion"
+            )
         return row | {"value": once.value, "repeats": 1, "verdict": verdict}
     if role == "recomputed" and once and result.conclusion:
         row["value"] = once.value
-        if (draws := evidence.repeats) is not None:  # the paper's is one random draw, so we judge by our median
+        if (
+            draws := evidence.repeats
+        ) is not None:  # the paper's is one random draw, so we judge by our median
             row |= {name: summarise(draws)[name] for name in ("value", "low", "high")}
             row |= {"percentile": percentile_of(target, draws["value"]), "repeats": len(draws)}
-        return row | {"verdict": "agrees" if result.conclusion.holds(replace(once, value=row["value"])) else "differs"}
+        return row | {
+            "verdict": "agrees" if result.conclusion.holds(replace(once, value=row["value"])) else "differs"
+        }
     if role == "calibrated" and evidence.repeats is not None:
         spread = {name: summarise(evidence.repeats)[name] for name in ("value", "low", "high")}
         return row | spread | {"repeats": len(evidence.repeats), "verdict": "counts as no evidence"}

@@ -44,7 +44,9 @@ def parse_cell(cell: object, column: Column) -> str | float | None:
     """The cell's value, or None if it is blank and may be."""
     text = spelling(cell)
     # A person may be called NA, so free text is blank only when it is empty.
-    if not text or ((column.kind not in TEXT or column.levels or column.may_be_blank) and text.lower() in BLANK):
+    if not text or (
+        (column.kind not in TEXT or column.levels or column.may_be_blank) and text.lower() in BLANK
+    ):
         if column.may_be_blank:
             return None
         raise CellError(f"{text!r} is no value, and one is needed." if text else "the cell is empty.")

@@ -55,7 +55,9 @@ def check_conditions(layout: Layout, table: pd.DataFrame) -> pd.DataFrame:
     if layout.learning:
         return _check(layout, table, locate)
     optional = {*layout.key, layout.response}
-    return _parse_columns(table, [c for c in layout.columns if c.name in table or c.name not in optional], locate)
+    return _parse_columns(
+        table, [c for c in layout.columns if c.name in table or c.name not in optional], locate
+    )
 
 
 def _check(layout: Layout, table: pd.DataFrame, locate: Locate) -> pd.DataFrame:
@@ -76,7 +78,9 @@ def _check(layout: Layout, table: pd.DataFrame, locate: Locate) -> pd.DataFrame:
     _refuse_split_people(trials, keys, locate)
     for broken, column, message in layout.faults(trials):
         if rows := np.flatnonzero(broken).tolist():
-            raise InputError(f"{_address(locate, rows, column)}: {spelling(trials[column].iloc[rows[0]])!r} {message}")
+            raise InputError(
+                f"{_address(locate, rows, column)}: {spelling(trials[column].iloc[rows[0]])!r} {message}"
+            )
     if (np.diff(order) < 0).any():
         trials = trials.take(order)
     return trials[column_order(layout, trials)]

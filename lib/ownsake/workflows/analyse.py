@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 
 
 def analyse(
-    study: Study, trials: pd.DataFrame, side_tables: dict[str, pd.DataFrame], experiment: str | int | None, seed: int, jobs: int | None
+    study: Study,
+    trials: pd.DataFrame,
+    side_tables: dict[str, pd.DataFrame],
+    experiment: str | int | None,
+    seed: int,
+    jobs: int | None,
 ) -> pd.DataFrame:
     require_seed(seed)
     if trials[study.response].isna().all():
@@ -66,7 +71,9 @@ def split_experiments(whole: Sample) -> tuple[dict[str, Sample], dict[str, str]]
     samples, notes = {}, {}
     for label, part in parts.items():
         excluded = study.excluded(part, study.design(label))
-        samples[label] = replace(whole, trials=part[~part["participant"].isin(excluded)], experiment=label, memory={})
+        samples[label] = replace(
+            whole, trials=part[~part["participant"].isin(excluded)], experiment=label, memory={}
+        )
         notes[label] = "; ".join(
             assumed + [f"{who} is excluded, having {why}" for who, why in excluded.items()]
         )

@@ -19,7 +19,12 @@ if TYPE_CHECKING:
     from ownsake.verbs import Study
 
 ACCOUNTS: tuple[Account, ...] = ("paper", "rival")
-QUICK = {"chains": 1, "tune": 150, "draws": 150, "retries": 0}  # enough for the posterior means that are targets
+QUICK = {
+    "chains": 1,
+    "tune": 150,
+    "draws": 150,
+    "retries": 0,
+}  # enough for the posterior means that are targets
 SEED = 1_000_003  # apart from the repeats' seeds, so that no cohort is judged on the draws it was fitted to
 
 
@@ -43,7 +48,9 @@ def moments(study: Study, account: Account, settings: Mapping[str, float]) -> np
     effort = QUICK if isinstance(study.method, Hierarchical) else {}
     for number in range(study.cohorts.studies):
         samples = {
-            label: replace(simulated_sample(study, population, settings, label, [SEED, number]), effort=effort)
+            label: replace(
+                simulated_sample(study, population, settings, label, [SEED, number]), effort=effort
+            )
             for label in set(experiments.values())
         }
         found = {name: declared[name].compute(samples[experiments[name]]) for name in names}  # type: ignore[misc]
@@ -74,7 +81,9 @@ def _calibrate_once(study: Study, task: tuple[Account, Mapping[str, float]]) -> 
         return (np.median(simulated, axis=0) - printed) / simulated.std(axis=0)
 
     start = 1 + (scaled(first) - scaled(low)) / (scaled(high) - scaled(low))
-    best = least_squares(misfit, start, bounds=(1, 2), diff_step=study.cohorts.step, xtol=2e-3, ftol=1e-2, max_nfev=20)
+    best = least_squares(
+        misfit, start, bounds=(1, 2), diff_step=study.cohorts.step, xtol=2e-3, ftol=1e-2, max_nfev=20
+    )
     labels = [f"{name} {field}" for name, field in study.cohorts.targets]
     return {
         "settings": settings_at(best.x),

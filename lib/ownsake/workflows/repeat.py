@@ -52,7 +52,11 @@ def repeat(
 
 
 def simulated_sample(
-    study: Study, population: Population, settings: Mapping[str, float], experiment: str | None, seed: Sequence[int]
+    study: Study,
+    population: Population,
+    settings: Mapping[str, float],
+    experiment: str | None,
+    seed: Sequence[int],
 ) -> Sample:
     """One run of an experiment. Each experiment draws people of its own; with none, there is only a seed."""
     rng = np.random.default_rng([*seed, zlib.crc32((experiment or "").encode())])
@@ -87,7 +91,8 @@ def _repeat_once(
                 "repeat": number,
                 "calibration": calibration,
                 **statistic_row(found),
-                "concludes": concludes, "converged": "NOT CONVERGED" not in found.note,
+                "concludes": concludes,
+                "converged": "NOT CONVERGED" not in found.note,
             }
         )
     return rows

@@ -94,8 +94,20 @@ class Sample:
     @remembered
     def fit(self, *models: str, criteria: tuple[str, ...] | None = None, **fixed: float) -> Fit:
         """These models, or else the paper's, fitted with any parameters given here held still."""
-        fit = fit_models(self.study, self.trials, models or None, fixed, criteria, self.seed, self.jobs, None, **self.effort)
-        self.doubts.update(name for name, record in fit.run["models"].items() if not record.get("converged", True))
+        fit = fit_models(
+            self.study,
+            self.trials,
+            models or None,
+            fixed,
+            criteria,
+            self.seed,
+            self.jobs,
+            None,
+            **self.effort,
+        )
+        self.doubts.update(
+            name for name, record in fit.run["models"].items() if not record.get("converged", True)
+        )
         return fit
 
     @remembered

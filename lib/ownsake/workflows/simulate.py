@@ -38,7 +38,9 @@ def simulate(
     wanted = study.model(model or study.cohorts.paper.model)
     drawn = _draw_cohort(study, participants, label, rng, wanted.name)
     if extra := [name for name in given if name not in wanted.parameters]:
-        raise InputError(f"Model {wanted.name} has {', '.join(wanted.parameters) or 'no parameters'}, but no {extra[0]!r}.")
+        raise InputError(
+            f"Model {wanted.name} has {', '.join(wanted.parameters) or 'no parameters'}, but no {extra[0]!r}."
+        )
     if missing := [name for name in wanted.parameters if name not in drawn and name not in given]:
         raise InputError(f"To simulate {wanted.name}, give a value for {', '.join(missing)}.")
     values = {name: given[name] if name in given else drawn[name] for name in wanted.parameters}
@@ -49,11 +51,17 @@ def population(study: Study, participants: int | None, seed: int | None) -> pd.D
     return _draw_cohort(study, participants, study.experiment_label(None), _generator(seed), None)
 
 
-def play(study: Study, experiment: str, model: Model, values: Values, rng: np.random.Generator) -> dict[str, pd.DataFrame]:
+def play(
+    study: Study, experiment: str, model: Model, values: Values, rng: np.random.Generator
+) -> dict[str, pd.DataFrame]:
     """The tables of people with these parameters, marked as simulated."""
     names, tables = _names(experiment, len(values[study.parameters[0].name])), {}
     for name, table in study.play(study.design(experiment), model, values, rng).items():
-        marks = {"participant": names.take(table.pop("person")), "experiment": experiment, "source": "simulated"}
+        marks = {
+            "participant": names.take(table.pop("person")),
+            "experiment": experiment,
+            "source": "simulated",
+        }
         table = table.assign(**marks)
         tables[name] = table[column_order(study.layout(name), table)]
     return tables
@@ -64,10 +72,14 @@ def predict(study: Study, trials: pd.DataFrame, parameters: Given, model: str | 
     person, people = np.zeros(len(trials), np.int64), 1
     if isinstance(parameters, pd.DataFrame):
         if "participant" not in conditions:
-            raise InputError("A table of parameters by participant needs a 'participant' column in the trials.")
+            raise InputError(
+                "A table of parameters by participant needs a 'participant' column in the trials."
+            )
         person, people = parameters.index.get_indexer(conditions["participant"]), len(parameters)
         if (person < 0).any():
-            raise InputError(f"There are no parameters for {conditions['participant'].iloc[person.argmin()]!r}.")
+            raise InputError(
+                f"There are no parameters for {conditions['participant'].iloc[person.argmin()]!r}."
+            )
     elif study.layout().learning:
         person, names = pd.factorize(conditions["participant"])
         people = len(names)
@@ -77,7 +89,9 @@ def predict(study: Study, trials: pd.DataFrame, parameters: Given, model: str | 
     return expected
 
 
-def replicate(study: Study, trials: pd.DataFrame, fit: Fit, model: str, draws: int, seed: int) -> pd.DataFrame:
+def replicate(
+    study: Study, trials: pd.DataFrame, fit: Fit, model: str, draws: int, seed: int
+) -> pd.DataFrame:
     wanted, rng = study.model(model), _generator(seed)
     if not isinstance(study.method, Hierarchical) or wanted.name not in fit.posterior:
         raise InputError(f"This fit has no posterior for {wanted.name}.")
@@ -87,11 +101,13 @@ def replicate(study: Study, trials: pd.DataFrame, fit: Fit, model: str, draws: i
     rows = rows[rows["participant"].isin(estimates.index)]
     person = estimates.index.get_indexer(rows["participant"])
     chain, draw = (rng.integers(posterior.sizes[name], size=draws) for name in ("chain", "draw"))
-    sampled = {name: posterior[name].to_numpy()[chain, draw] for name in wanted.parameters if name in posterior}
+    sampled = {
+        name: posterior[name].to_numpy()[chain, draw] for name in wanted.parameters if name in posterior
+    }
     columns = []
     for number in progress(range(draws), "predictive draws"):
-        values = dict(estimates.items()) | {name: array[number] for name, array in sampled.items()}
-        values = checked_values(study, values, len(estimates))
+        given = dict(estimates.items()) | {name: array[number] for name, array in sampled.items()}
+        values = checked_values(study, given, len(estimates))
         columns.append(study.method.respond(rows, person, wanted, values, study.design(), rng))
     return pd.DataFrame(np.transpose(columns), trials.index[rows.index])
 

@@ -132,7 +132,13 @@ def likelihood(trials: pd.DataFrame, person: np.ndarray, design: Design) -> Obje
     )
 
 
-def expect(trials: pd.DataFrame, person: np.ndarray, model: Model, values: Values, design: Design) -> np.ndarray:
+def expect(
+    trials: pd.DataFrame,
+    person: np.ndarray,
+    model: Model,
+    values: Values,
+    design: Design,
+) -> np.ndarray:
     """Each trial's probability of an informative choice, which is the likelihood of making one."""
     cell, first, delay = _find_cells(trials, person, design)
     cost, once = trials["cost"].to_numpy()[first], np.ones(len(first))

@@ -152,7 +152,11 @@ def excluded(trials: pd.DataFrame, design: Design) -> dict[str, str]:
 
 
 def play(
-    expect: Callable[..., np.ndarray], design: Design, model: Model, values: Values, rng: np.random.Generator
+    expect: Callable[..., np.ndarray],
+    design: Design,
+    model: Model,
+    values: Values,
+    rng: np.random.Generator,
 ) -> dict[str, pd.DataFrame]:
     """A session for each person. `expect` gives each trial's probability of an informative choice."""
     people = len(values["k"])
@@ -162,7 +166,9 @@ def play(
         )
     person = np.repeat(np.arange(people), design.trials)
     trials = schedule(design, people, rng)
-    informative = rng.random(len(trials)) < expect(trials, person, model, values, design)
+    informative = rng.random(len(trials)) < expect(
+        trials, person, model, values, design
+    )
     missed = rng.random(len(trials)) < design.miss_rate
     trials["informative"] = np.where(missed, np.nan, informative)
     trials["catch_passed"] = catch_trials(design, people, rng).ravel()

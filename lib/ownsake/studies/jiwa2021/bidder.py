@@ -7,18 +7,40 @@ from scipy.special import ndtr
 from ownsake.declaration import Model, Values
 from ownsake.fitting.truncated import truncated_normal
 from ownsake.studies.jiwa2021.models import INPUTS, choose_likelihood, lay_out
-from ownsake.studies.jiwa2021.task import Design, on_the_slider, schedule, with_ratings_and_auction
+from ownsake.studies.jiwa2021.task import (
+    Design,
+    on_the_slider,
+    schedule,
+    with_ratings_and_auction,
+)
 
 
-def latent_bids(trials: pd.DataFrame, person: np.ndarray, model: Model, values: Values, design: Design) -> np.ndarray:
+def latent_bids(
+    trials: pd.DataFrame,
+    person: np.ndarray,
+    model: Model,
+    values: Values,
+    design: Design,
+) -> np.ndarray:
     """The mean of each trial's bid before the limits act on it, from the kernel."""
     order = person.argsort(kind="stable")
     people, who = np.unique(person[order], return_inverse=True)
-    kernel, place = lay_out(trials[["p_win", "agency"]].iloc[order], who, np.zeros(len(who)), model, design, False)
+    kernel, place = lay_out(
+        trials[["p_win", "agency"]].iloc[order],
+        who,
+        np.zeros(len(who)),
+        model,
+        design,
+        False,
+    )
     points = np.column_stack([values[name] for name in INPUTS])[people]
     latent = np.empty(len(person))
-    for number, rows in enumerate(np.split(np.arange(len(who)), np.flatnonzero(np.diff(who)) + 1)):
-        latent[order[rows]] = kernel.latent(number, points[number : number + 1])[0, place[rows]]
+    for number, rows in enumerate(
+        np.split(np.arange(len(who)), np.flatnonzero(np.diff(who)) + 1)
+    ):
+        latent[order[rows]] = kernel.latent(number, points[number : number + 1])[
+            0, place[rows]
+        ]
     return latent
 
 
@@ -27,31 +49,60 @@ def is_censored(trials: pd.DataFrame, design: Design) -> bool:
     return choose_likelihood(bids, design) == "censored"
 
 
-def expect(trials: pd.DataFrame, person: np.ndarray, model: Model, values: Values, design: Design) -> np.ndarray:
+def expect(
+    trials: pd.DataFrame,
+    person: np.ndarray,
+    model: Model,
+    values: Values,
+    design: Design,
+) -> np.ndarray:
     """The mean bid. With no `sigma`, it is the latent mean held within the limits."""
     from scipy.stats import norm, truncnorm
 
-    mean, low, high = latent_bids(trials, person, model, values, design), design.lowest_bid, design.highest_bid
+    mean, low, high = (
+        latent_bids(trials, person, model, values, design),
+        design.lowest_bid,
+        design.highest_bid,
+    )
     if not (sigma := values["sigma"][person]).all():
         return mean.clip(low, high)
     a, b = (low - mean) / sigma, (high - mean) / sigma
     if is_censored(trials, design):
-        return low * ndtr(a) + high * ndtr(-b) + mean * (ndtr(b) - ndtr(a)) + sigma * (norm.pdf(a) - norm.pdf(b))
+        return (
+            low * ndtr(a)
+            + high * ndtr(-b)
+            + mean * (ndtr(b) - ndtr(a))
+            + sigma * (norm.pdf(a) - norm.pdf(b))
+        )
     # The density at a limit, over the mass between them, is the truncated density there.
     return mean + sigma * (truncnorm.pdf(a, a, b) - truncnorm.pdf(b, a, b))
 
 
 def respond(
-    trials: pd.DataFrame, person: np.ndarray, model: Model, values: Values, design: Design, rng: np.random.Generator
+    trials: pd.DataFrame,
+    person: np.ndarray,
+    model: Model,
+    values: Values,
+    design: Design,
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    mean, sigma = latent_bids(trials, person, model, values, design), values["sigma"][person]
+    mean, sigma = (
+        latent_bids(trials, person, model, values, design),
+        values["sigma"][person],
+    )
     if is_censored(trials, design):
         return on_the_slider(rng.normal(mean, sigma), design)
-    bids = truncated_normal(mean, sigma, design.lowest_bid, design.highest_bid, rng.random(len(mean)))
+    bids = truncated_normal(
+        mean, sigma, design.lowest_bid, design.highest_bid, rng.random(len(mean))
+    )
     return on_the_slider(bids, design)
 
 
-def play(design: Design, model: Model, values: Values, rng: np.random.Generator) -> dict[str, pd.DataFrame]:
+def play(
+    design: Design, model: Model, values: Values, rng: np.random.Generator
+) -> dict[str, pd.DataFrame]:
     trials = schedule(design, len(values["phi"]), rng)
-    trials["bid"] = respond(trials, trials["person"].to_numpy(), model, values, design, rng)
+    trials["bid"] = respond(
+        trials, trials["person"].to_numpy(), model, values, design, rng
+    )
     return {"trials": with_ratings_and_auction(trials, design, rng)}

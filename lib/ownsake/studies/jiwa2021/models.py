@@ -17,12 +17,24 @@ _FINITE = (-1e9, 1e9)
 PARAMETERS = (
     Parameter("phi", "constant value of information (Eq 3)", _ANY, domain=_FINITE),
     Parameter("beta_w", "weight on the chance of winning", _ANY, domain=_FINITE),
-    Parameter("beta_u", "weight on uncertainty, as centred entropy", _ANY, domain=_FINITE),
-    Parameter("beta_prob", "what agency adds to the felt chance of winning (Eq 4)", (-0.2, 0.2), domain=(-1, 1)),
+    Parameter(
+        "beta_u", "weight on uncertainty, as centred entropy", _ANY, domain=_FINITE
+    ),
+    Parameter(
+        "beta_prob",
+        "what agency adds to the felt chance of winning (Eq 4)",
+        (-0.2, 0.2),
+        domain=(-1, 1),
+    ),
     Parameter("beta_aw", "what agency adds to beta_w", _ANY, domain=_FINITE),
     Parameter("beta_au", "what agency adds to beta_u", _ANY, domain=_FINITE),
     Parameter("beta_ac", "what agency adds to phi", _ANY, domain=_FINITE),
-    Parameter("sigma", "SD of a person's bids about their mean", (0, np.inf), domain=(1e-9, 1e9)),
+    Parameter(
+        "sigma",
+        "SD of a person's bids about their mean",
+        (0, np.inf),
+        domain=(1e-9, 1e9),
+    ),
 )
 INPUTS = [parameter.name for parameter in PARAMETERS]
 
@@ -37,10 +49,23 @@ MODELS = (
     _model("agency-reward", "agency raises the weight on winning", "beta_aw"),
     _model("agency-uncertainty", "agency raises the weight on uncertainty", "beta_au"),
     _model("agency-constant", "agency adds a constant", "beta_ac"),
-    _model("agency-uncertainty-uncentred", "agency-uncertainty, with entropy not centred", "beta_au", ours=True),
-    _model("agency-uncertainty-constant", "both of those terms", "beta_au", "beta_ac", ours=True),
+    _model(
+        "agency-uncertainty-uncentred",
+        "agency-uncertainty, with entropy not centred",
+        "beta_au",
+        ours=True,
+    ),
+    _model(
+        "agency-uncertainty-constant",
+        "both of those terms",
+        "beta_au",
+        "beta_ac",
+        ours=True,
+    ),
 )
-MOST_LEVELS = 32  # of win probability to centre on; more are represented by their quantiles
+MOST_LEVELS = (
+    32  # of win probability to centre on; more are represented by their quantiles
+)
 
 
 def entropy(p_win: np.ndarray) -> np.ndarray:
@@ -56,15 +81,23 @@ def choose_likelihood(bids: np.ndarray, design: Design) -> str:
     """
     if design.likelihood != "auto":
         return design.likelihood
-    inside = np.minimum(bids - design.lowest_bid, design.highest_bid - bids) / design.span
-    near = (inside > 0) & (inside <= max(1 / design.bid_steps, inside[inside > 0].min(initial=1)) + 1e-9)
+    inside = (
+        np.minimum(bids - design.lowest_bid, design.highest_bid - bids) / design.span
+    )
+    near = (inside > 0) & (
+        inside <= max(1 / design.bid_steps, inside[inside > 0].min(initial=1)) + 1e-9
+    )
     return "censored" if (inside == 0).sum() > near.sum() else "truncated"
 
 
-def setup(trials: pd.DataFrame, person: np.ndarray, model: Model, design: Design) -> Setup:
+def setup(
+    trials: pd.DataFrame, person: np.ndarray, model: Model, design: Design
+) -> Setup:
     bids, chances = trials["bid"].to_numpy(), trials["p_win"].to_numpy()
     likelihood = choose_likelihood(bids, design)
-    kernel, _ = lay_out(trials, person, bids, model, design, censored=likelihood == "censored")
+    kernel, _ = lay_out(
+        trials, person, bids, model, design, censored=likelihood == "censored"
+    )
     unit = design.span / 5  # the paper's priors are for bids from 0 to 5
     weight = Prior("normal", sd=2 * unit, mean=(0, 2 * unit), centred=True)
     agency = Prior("normal", sd=unit, mean=(0, unit))
@@ -72,33 +105,66 @@ def setup(trials: pd.DataFrame, person: np.ndarray, model: Model, design: Design
     priors = {
         "beta_w": weight,
         # The sampler moves the bid at an average chance, which the bids fix apart from the slope.
-        "phi": replace(weight, mean=(design.lowest_bid, 2 * unit), partner="beta_w", trade=chances.mean()),
-        "beta_prob": Prior("truncated", sd=0.05, mean=(0.02, 0.05), bounds=(-shift, shift)),
+        "phi": replace(
+            weight,
+            mean=(design.lowest_bid, 2 * unit),
+            partner="beta_w",
+            trade=chances.mean(),
+        ),
+        "beta_prob": Prior(
+            "truncated", sd=0.05, mean=(0.02, 0.05), bounds=(-shift, shift)
+        ),
         **dict.fromkeys(["beta_aw", "beta_au", "beta_ac"], agency),
         "beta_u": replace(weight, partner="beta_au", trade=trials["agency"].mean()),
         # Rounding to the slider adds this much noise. Without the floor, a person who follows an exact rule
         # would have an infinite likelihood.
-        "sigma": Prior("scale", sd=2 * unit, bounds=(design.span / design.bid_steps / 12**0.5, np.inf)),
+        "sigma": Prior(
+            "scale",
+            sd=2 * unit,
+            bounds=(design.span / design.bid_steps / 12**0.5, np.inf),
+        ),
     }
     priors = {name: prior for name, prior in priors.items() if name in model.parameters}
     slots = {name: (INPUTS.index(name),) for name in priors}
     on_a_limit = np.isin(bids, [design.lowest_bid, design.highest_bid]).mean()
-    return Setup(kernel, priors, slots, np.zeros(len(INPUTS)), {"likelihood": likelihood, "share_on_a_limit": on_a_limit})
+    return Setup(
+        kernel,
+        priors,
+        slots,
+        np.zeros(len(INPUTS)),
+        {"likelihood": likelihood, "share_on_a_limit": on_a_limit},
+    )
 
 
 def lay_out(
-    trials: pd.DataFrame, person: np.ndarray, bids: np.ndarray, model: Model, design: Design, censored: bool
+    trials: pd.DataFrame,
+    person: np.ndarray,
+    bids: np.ndarray,
+    model: Model,
+    design: Design,
+    censored: bool,
 ) -> tuple[Any, np.ndarray]:
     """The kernel for trials that are in order of person, and each trial's place among its person's cells."""
     module = load_kernel(__package__)
     level, levels = pd.factorize(trials["p_win"].to_numpy(), sort=True)
-    cell, keys = pd.factorize((person * 2 + trials["agency"].to_numpy(np.int64)) * len(levels) + level, sort=True)
-    (owner, agency), p_win = np.divmod(keys // len(levels), 2), levels[keys % len(levels)]
+    cell, keys = pd.factorize(
+        (person * 2 + trials["agency"].to_numpy(np.int64)) * len(levels) + level,
+        sort=True,
+    )
+    (owner, agency), p_win = (
+        np.divmod(keys // len(levels), 2),
+        levels[keys % len(levels)],
+    )
     if len(levels) > MOST_LEVELS:
         levels = np.quantile(levels, (np.arange(MOST_LEVELS) + 0.5) / MOST_LEVELS)
-    centre = 0 if model.name == "agency-uncertainty-uncentred" else entropy(levels).mean()  # Eq 2
+    centre = (
+        0 if model.name == "agency-uncertainty-uncentred" else entropy(levels).mean()
+    )  # Eq 2
 
-    at_low, at_high = censored & (bids <= design.lowest_bid), censored & (bids >= design.highest_bid)
+    at_low, at_high = (
+        censored & (bids <= design.lowest_bid),
+        censored & (bids >= design.highest_bid),
+    )
     scored = ~(at_low | at_high)
     count = np.bincount(cell, scored)
     mean = np.bincount(cell, bids * scored) / np.maximum(count, 1)
@@ -116,4 +182,6 @@ def lay_out(
     first_trial = np.searchsorted(person, np.arange(person[-1] + 2))
     shifted = levels if "beta_prob" in model.parameters else levels[:0]
     limits = design.lowest_bid, design.highest_bid
-    return module.Likelihood(cells, first_cell, shifted, bids, place[cell], first_trial, *limits, censored), place[cell]
+    return module.Likelihood(
+        cells, first_cell, shifted, bids, place[cell], first_trial, *limits, censored
+    ), place[cell]

@@ -9,10 +9,29 @@ from matplotlib.figure import Figure
 
 from ownsake.declaration import Exhibit
 from ownsake.publish import drawing
-from ownsake.publish.drawing import BLUE, GREY, MEAN, ORANGE, means_over_people, panels, with_means
+from ownsake.publish.drawing import (
+    BLUE,
+    GREY,
+    MEAN,
+    ORANGE,
+    means_over_people,
+    panels,
+    with_means,
+)
 from ownsake.studies.zhu2024 import measures, schematics
-from ownsake.studies.zhu2024.measures import by, items, preferences, reward_trials, valued_items
-from ownsake.studies.zhu2024.recovery import STARTING_VALUES, UPDATING, recovered, simulated_from
+from ownsake.studies.zhu2024.measures import (
+    by,
+    items,
+    preferences,
+    reward_trials,
+    valued_items,
+)
+from ownsake.studies.zhu2024.recovery import (
+    STARTING_VALUES,
+    UPDATING,
+    recovered,
+    simulated_from,
+)
 from ownsake.studies.zhu2024.task import chose_left, number_items
 from ownsake.workflows.sample import Sample
 
@@ -25,7 +44,9 @@ REWARD_MODELS = {"reward-chosen": "Chosen only", "reward-both": "Both updated"}
 def _by_level(table: pd.DataFrame, measure: str, factor: str) -> pd.DataFrame:
     """Each person's mean at each level, under the levels' means and SDs."""
     means = by(table, measure, factor)
-    order = sorted(means, key=lambda level: (len(str(level)), level) if factor == "rank" else 0)
+    order = sorted(
+        means, key=lambda level: (len(str(level)), level) if factor == "rank" else 0
+    )
     people = means[order].melt(ignore_index=False, var_name="level", value_name="value")
     return with_means(people.reset_index(), "value", ["level"], "sd")
 
@@ -34,11 +55,20 @@ def _draw_levels(axes: Axes, table: pd.DataFrame, name: str) -> None:
     levels = list(table["level"].unique())
     for place, level in enumerate(levels):
         rows = table[table["level"] == level].assign(place=place)
-        means_over_people(axes, rows, "place", "value", COLOURS.get(level, "#444444"), 0.2)
-    axes.set(xticks=range(len(levels)), xticklabels=levels, ylabel=name, xlim=(-0.6, len(levels) - 0.4))
+        means_over_people(
+            axes, rows, "place", "value", COLOURS.get(level, "#444444"), 0.2
+        )
+    axes.set(
+        xticks=range(len(levels)),
+        xticklabels=levels,
+        ylabel=name,
+        xlim=(-0.6, len(levels) - 0.4),
+    )
 
 
-def draw_levels(table: pd.DataFrame, name: str, factor: str = "Kind of shape") -> Figure:
+def draw_levels(
+    table: pd.DataFrame, name: str, factor: str = "Kind of shape"
+) -> Figure:
     figure, axes = panels(height=3.6)
     _draw_levels(axes, table, name)
     axes.axhline(0.5, color=GREY, linewidth=1, zorder=0)
@@ -48,7 +78,11 @@ def draw_levels(table: pd.DataFrame, name: str, factor: str = "Kind of shape") -
 
 def correct_rates(sample: Sample) -> pd.DataFrame:
     rows = reward_trials(sample)
-    return _by_level(rows.assign(pair=rows["pair"].map(lambda p: f"{p:.0%} against {1 - p:.0%}")), "reward", "pair")
+    return _by_level(
+        rows.assign(pair=rows["pair"].map(lambda p: f"{p:.0%} against {1 - p:.0%}")),
+        "reward",
+        "pair",
+    )
 
 
 def frequencies(sample: Sample) -> pd.DataFrame:
@@ -56,17 +90,31 @@ def frequencies(sample: Sample) -> pd.DataFrame:
 
 
 def recovery(sample: Sample, models: tuple[str, ...]) -> pd.DataFrame:
-    return pd.concat(recovered(sample, model) for model in models)[["model", "parameter", "true", "fitted"]]
+    return pd.concat(recovered(sample, model) for model in models)[
+        ["model", "parameter", "true", "fitted"]
+    ]
 
 
 def draw_recovery(table: pd.DataFrame) -> Figure:
     figure, grid = panels(3, table["model"].nunique(), height=7.6)
     for row, (model, rows) in zip(grid, table.groupby("model"), strict=True):
-        for axes, name, most in zip(row, ("alpha", "beta", "eta"), (0.8, 20, 1), strict=True):
-            titles = []
-            for parameter, people in rows[rows["parameter"].str.startswith(name)].groupby("parameter"):
-                axes.scatter(people["true"], people["fitted"], s=12, marker="^" if titles else "o", clip_on=False)
-                titles.append(f"{SYMBOLS[parameter]}: r = {people['true'].corr(people['fitted']):.2f}")
+        for axes, name, most in zip(
+            row, ("alpha", "beta", "eta"), (0.8, 20, 1), strict=True
+        ):
+            titles: list[str] = []
+            for parameter, people in rows[
+                rows["parameter"].str.startswith(name)
+            ].groupby("parameter"):
+                axes.scatter(
+                    people["true"],
+                    people["fitted"],
+                    s=12,
+                    marker="^" if titles else "o",
+                    clip_on=False,
+                )
+                titles.append(
+                    f"{SYMBOLS[parameter]}: r = {people['true'].corr(people['fitted']):.2f}"
+                )
             axes.set(xlim=(0, most), ylim=(0, most), xticks=[0, most], yticks=[0, most])
             axes.set_title("\n".join(titles), size=11)
             drawing.identity_line(axes)
@@ -79,14 +127,23 @@ def wbic_table(sample: Sample, models: tuple[str, ...]) -> pd.DataFrame:
     scores = [sample.score(model, "wbic") for model in models]
     wbic = np.array([score.value for score in scores])
     errors = [score.monte_carlo_error for score in scores]
-    return pd.DataFrame({"model": models, "WBIC": wbic, "behind the best": wbic - wbic.min(), "Monte Carlo error": errors})
+    return pd.DataFrame(
+        {
+            "model": models,
+            "WBIC": wbic,
+            "behind the best": wbic - wbic.min(),
+            "Monte Carlo error": errors,
+        }
+    )
 
 
 def model_recovery(sample: Sample, models: tuple[str, ...]) -> pd.DataFrame:
     rows = []
     for true in models:
         table = wbic_table(simulated_from(sample, true), models).set_index("model")
-        behind = {model[-1].upper(): table.loc[model, "behind the best"] for model in models}
+        behind = {
+            model[-1].upper(): table.loc[model, "behind the best"] for model in models
+        }
         rows.append({"data from": true, "best WBIC": table["WBIC"].min(), **behind})
     return pd.DataFrame(rows)
 
@@ -94,27 +151,55 @@ def model_recovery(sample: Sample, models: tuple[str, ...]) -> pd.DataFrame:
 def predictive_check(sample: Sample) -> pd.DataFrame:
     """How chosen frequencies are spread, in the data and in 500 posterior predictive draws."""
     rows, kinds = preferences(sample), items(sample)["kind"]
-    chosen = sample.study.replicate(rows, sample.fit("model-2", criteria=()), "model-2", seed=sample.seed)
+    chosen = sample.study.replicate(
+        rows, sample.fit("model-2", criteria=()), "model-2", seed=sample.seed
+    )
     left = np.column_stack([chose_left(rows), chosen.eq(rows["left"], axis=0)])
     _, shown, _ = number_items(rows, pd.factorize(rows["participant"])[0])
     counts = pd.DataFrame(np.concatenate([left, ~left])).groupby(shown.T.ravel()).mean()
     edges, tables = np.linspace(0, 1, 6), []
     for kind, shapes in counts.groupby(kinds):
-        shares = np.array([np.histogram(shapes[draw], edges)[0] / len(shapes) for draw in shapes])
+        shares = np.array(
+            [np.histogram(shapes[draw], edges)[0] / len(shapes) for draw in shapes]
+        )
         low, high = np.quantile(shares[1:], [0.025, 0.975], axis=0)
-        tables.append(pd.DataFrame({"kind": kind, "frequency": edges[:-1] + 0.1, "observed": shares[0], "low": low, "high": high}))
+        tables.append(
+            pd.DataFrame(
+                {
+                    "kind": kind,
+                    "frequency": edges[:-1] + 0.1,
+                    "observed": shares[0],
+                    "low": low,
+                    "high": high,
+                }
+            )
+        )
     return pd.concat(tables)
 
 
 def draw_predictive_check(table: pd.DataFrame) -> Figure:
-    figure, row = panels(table["kind"].nunique(), height=3.4, sharey=True, squeeze=False)
+    figure, row = panels(
+        table["kind"].nunique(), height=3.4, sharey=True, squeeze=False
+    )
     for axes, (kind, rows) in zip(row[0], table.groupby("kind"), strict=True):
-        band = axes.fill_between(rows["frequency"], rows["low"], rows["high"], color=BLUE, alpha=0.3, linewidth=0)
+        band = axes.fill_between(
+            rows["frequency"],
+            rows["low"],
+            rows["high"],
+            color=BLUE,
+            alpha=0.3,
+            linewidth=0,
+        )
         (line,) = axes.plot(rows["frequency"], rows["observed"], "o-", color=ORANGE)
         axes.set(title=kind, xticks=[0.1, 0.5, 0.9])
     row[0, 0].set_ylabel("Share of shapes")
     row[0, row.shape[1] // 2].set_xlabel(FREQUENCY)
-    figure.legend([line, band], ["Choices", "Model 2, 95% band"], loc="outside upper center", ncols=2)
+    figure.legend(
+        [line, band],
+        ["Choices", "Model 2, 95% band"],
+        loc="outside upper center",
+        ncols=2,
+    )
     return figure
 
 
@@ -124,35 +209,64 @@ def initial_values(sample: Sample) -> pd.DataFrame:
 
 def value_changes(sample: Sample) -> pd.DataFrame:
     rewarded = valued_items(sample).query("kind != 'Novel'")
-    return pd.concat(_by_level(rewarded, time, "kind").assign(time=time) for time in ("initial", "final"))
+    return pd.concat(
+        _by_level(rewarded, time, "kind").assign(time=time)
+        for time in ("initial", "final")
+    )
 
 
 def draw_value_changes(table: pd.DataFrame) -> Figure:
     figure, axes = panels()
     for shift, (kind, rows) in zip((-0.08, 0.08), table.groupby("level"), strict=False):
         rows = rows.assign(place=(rows["time"] == "final") + shift)
-        means_over_people(axes, rows, "place", "value", COLOURS[kind], 0.05, label=kind, linestyle=":")
-    axes.set(xticks=[0, 1], xticklabels=["Initial", "Final"], xlim=(-0.4, 1.4), ylabel=VALUE)
+        means_over_people(
+            axes, rows, "place", "value", COLOURS[kind], 0.05, label=kind, linestyle=":"
+        )
+    axes.set(
+        xticks=[0, 1], xticklabels=["Initial", "Final"], xlim=(-0.4, 1.4), ylabel=VALUE
+    )
     figure.legend(loc="outside upper center", ncols=2)
     return figure
 
 
 def by_rank(sample: Sample, measure: str) -> pd.DataFrame:
-    shapes = measures.rated_items(sample) if measure == "rating" else valued_items(sample)
+    shapes = (
+        measures.rated_items(sample) if measure == "rating" else valued_items(sample)
+    )
     table, means = _by_level(shapes, measure, "rank"), by(shapes, measure, "rank")
     for kind in COLOURS.keys() & set(means):
-        p = {rank: test.p for (_, rank), test in measures.against_novel(means, kind).items()}
-        table[f"p against {kind}"] = table["level"].map(p).where(table["participant"] == MEAN)
-    return table.sort_index(axis=1, key=lambda names: names.where(names.str.startswith("p a"), ""), kind="stable")
+        p = {
+            rank: test.p
+            for (_, rank), test in measures.against_novel(means, kind).items()
+        }
+        table[f"p against {kind}"] = (
+            table["level"].map(p).where(table["participant"] == MEAN)
+        )
+    return table.sort_index(
+        axis=1,
+        key=lambda names: names.where(names.str.startswith("p a"), ""),
+        kind="stable",
+    )
 
 
 def draw_by_rank(table: pd.DataFrame, name: str) -> Figure:
     figure, axes = panels(height=4.2)
     _draw_levels(axes, table, name)
     for height, (kind, colour) in zip((1.07, 1.0), COLOURS.items(), strict=True):
-        for place, p in enumerate(table.get(f"p against {kind}", table["value"][:0])[table["participant"] == MEAN]):
+        for place, p in enumerate(
+            table.get(f"p against {kind}", table["value"][:0])[
+                table["participant"] == MEAN
+            ]
+        ):
             stars = "*" * ((p < 0.05) + (p < 0.001))
-            axes.text(place, height, stars, color=colour, ha="center", transform=axes.get_xaxis_transform())
+            axes.text(
+                place,
+                height,
+                stars,
+                color=colour,
+                ha="center",
+                transform=axes.get_xaxis_transform(),
+            )
     axes.tick_params(axis="x", labelsize=10)
     axes.set_xlabel("Rewarded shapes, then novel shapes by final value")
     return figure
@@ -162,21 +276,34 @@ def reward_learning(sample: Sample) -> pd.DataFrame:
     """Picks of the better shape over the task, and what each learner expects one trial ahead."""
     rows = reward_trials(sample)
     fit = sample.fit(*REWARD_MODELS, criteria=("waic",))
-    left_better, series = rows["left_p_reward"] == rows["pair"], {"Choices": rows["better"]}
+    left_better, series = (
+        rows["left_p_reward"] == rows["pair"],
+        {"Choices": rows["better"]},
+    )
     for model, name in REWARD_MODELS.items():
         p_left = sample.study.predict(rows, fit.estimates(model), model)
         series[name] = np.where(left_better, p_left, 1 - p_left)
     stretch = rows.groupby("participant").cumcount() // 17 * 17 + 9
     table = pd.DataFrame(series).groupby(stretch.rename("trial")).mean().reset_index()
     behind = fit.comparison.set_index("model")["difference"]
-    return table.assign(**{f"WAIC behind, {name}": behind[model] for model, name in REWARD_MODELS.items()})
+    return table.assign(
+        **{
+            f"WAIC behind, {name}": behind[model]
+            for model, name in REWARD_MODELS.items()
+        }
+    )
 
 
 def draw_reward_learning(table: pd.DataFrame) -> Figure:
     figure, axes = panels(height=3.8)
     axes.plot(table["trial"], table["Choices"], "o", color=drawing.INK, label="Choices")
     for name, line in zip(REWARD_MODELS.values(), ("-", "--"), strict=True):
-        axes.plot(table["trial"], table[name], line, label=f"{name} (ΔWAIC {table[f'WAIC behind, {name}'].iloc[0]:.0f})")
+        axes.plot(
+            table["trial"],
+            table[name],
+            line,
+            label=f"{name} (ΔWAIC {table[f'WAIC behind, {name}'].iloc[0]:.0f})",
+        )
     axes.set(xlabel="Trial of the reward task", ylabel="Share picking the better shape")
     axes.legend(loc="lower right")
     return figure
@@ -184,13 +311,17 @@ def draw_reward_learning(table: pd.DataFrame) -> Figure:
 
 def gain_over_chance(sample: Sample) -> pd.DataFrame:
     scores = sample.fit("model-2", criteria=()).scores
-    return scores[["participant"]].assign(gain=scores["log_likelihood"] + scores["choices"] * np.log(2))
+    return scores[["participant"]].assign(
+        gain=scores["log_likelihood"] + scores["choices"] * np.log(2)
+    )
 
 
 def draw_gain(table: pd.DataFrame) -> Figure:
     figure, axes = panels(height=3.2)
     axes.bar(range(1, len(table) + 1), table["gain"].sort_values(), color=BLUE)
-    axes.set(xlabel="People, in order", ylabel="Log likelihood gained\nover a coin toss")
+    axes.set(
+        xlabel="People, in order", ylabel="Log likelihood gained\nover a coin toss"
+    )
     return figure
 
 
@@ -202,31 +333,112 @@ EXHIBITS = {
     "fig1a": Exhibit(
         f"How often a choice was rewarded, for each pair. {SPREAD}",
         correct_rates,
-        partial(draw_levels, name="Share of choices rewarded", factor="Chances of reward in the pair"),
+        partial(
+            draw_levels,
+            name="Share of choices rewarded",
+            factor="Chances of reward in the pair",
+        ),
         "1",
     ),
-    "fig1b": Exhibit(f"How often each kind of shape was preferred. {SPREAD}", frequencies, partial(draw_levels, name=FREQUENCY), "1"),
-    "fig2": Exhibit("Parameter recovery for Models 1 to 4.", partial(recovery, models=STARTING_VALUES), draw_recovery, simulates=True),
-    "fig3": Exhibit("Posterior predictive check of Model 2.", predictive_check, draw_predictive_check, "1"),
-    "fig4a": Exhibit(f"Starting values. Only HP's is free. {SPREAD}", initial_values, partial(draw_levels, name=VALUE), "1"),
-    "fig4b": Exhibit(f"The rewarded shapes' values before and after the task. {SPREAD}", value_changes, draw_value_changes, "1"),
-    "fig5": Exhibit("Parameter recovery for Models A to D.", partial(recovery, models=UPDATING), draw_recovery, simulates=True),
+    "fig1b": Exhibit(
+        f"How often each kind of shape was preferred. {SPREAD}",
+        frequencies,
+        partial(draw_levels, name=FREQUENCY),
+        "1",
+    ),
+    "fig2": Exhibit(
+        "Parameter recovery for Models 1 to 4.",
+        partial(recovery, models=STARTING_VALUES),
+        draw_recovery,
+        simulates=True,
+    ),
+    "fig3": Exhibit(
+        "Posterior predictive check of Model 2.",
+        predictive_check,
+        draw_predictive_check,
+        "1",
+    ),
+    "fig4a": Exhibit(
+        f"Starting values. Only HP's is free. {SPREAD}",
+        initial_values,
+        partial(draw_levels, name=VALUE),
+        "1",
+    ),
+    "fig4b": Exhibit(
+        f"The rewarded shapes' values before and after the task. {SPREAD}",
+        value_changes,
+        draw_value_changes,
+        "1",
+    ),
+    "fig5": Exhibit(
+        "Parameter recovery for Models A to D.",
+        partial(recovery, models=UPDATING),
+        draw_recovery,
+        simulates=True,
+    ),
     **{
-        name: Exhibit(f"{title} {SPREAD} {STARS}", partial(by_rank, measure=measure), partial(draw_by_rank, name=axis), "1")
+        name: Exhibit(
+            f"{title} {SPREAD} {STARS}",
+            partial(by_rank, measure=measure),
+            partial(draw_by_rank, name=axis),
+            "1",
+        )
         for name, measure, title, axis in [
             ("fig6a", "final", "Final values.", VALUE),
             ("fig6b", "frequency", "How often each was chosen.", FREQUENCY),
             ("fig6c", "rating", "Ratings afterwards.", "Liking (1 to 5)"),
         ]
     },
-    "fig7a": Exhibit("A trial of each choice task. The shapes are our own.", schematics.screens, schematics.draw_screens),
-    "fig7b": Exhibit("The rating that each shape gets at the end.", schematics.rating_scale, schematics.draw_rating_scale),
-    "table1": Exhibit("Each kind of shape's starting value: a free parameter, or fixed.", schematics.starting_values),
-    "table2": Exhibit(f"Model recovery for Models 1 to 4. {BEHIND}", partial(model_recovery, models=STARTING_VALUES), simulates=True),
-    "table3": Exhibit("Models 1 to 4 on the preference task.", partial(wbic_table, models=STARTING_VALUES), None, "1"),
-    "table4": Exhibit("Which kinds of shape change their value when chosen or rejected.", schematics.updating),
-    "table5": Exhibit(f"Model recovery for Models 2 and A to D. {BEHIND}", partial(model_recovery, models=WITH_2), simulates=True),
-    "table6": Exhibit("Models 2 and A to D on the preference task.", partial(wbic_table, models=WITH_2), None, "1"),
-    "supp-rl": Exhibit("Two learners fitted to the reward task, in our version.", reward_learning, draw_reward_learning, "1"),
-    "supp-random": Exhibit("How much better than a coin toss Model 2 fits each person.", gain_over_chance, draw_gain, "1"),
+    "fig7a": Exhibit(
+        "A trial of each choice task. The shapes are our own.",
+        schematics.screens,
+        schematics.draw_screens,
+    ),
+    "fig7b": Exhibit(
+        "The rating that each shape gets at the end.",
+        schematics.rating_scale,
+        schematics.draw_rating_scale,
+    ),
+    "table1": Exhibit(
+        "Each kind of shape's starting value: a free parameter, or fixed.",
+        schematics.starting_values,
+    ),
+    "table2": Exhibit(
+        f"Model recovery for Models 1 to 4. {BEHIND}",
+        partial(model_recovery, models=STARTING_VALUES),
+        simulates=True,
+    ),
+    "table3": Exhibit(
+        "Models 1 to 4 on the preference task.",
+        partial(wbic_table, models=STARTING_VALUES),
+        None,
+        "1",
+    ),
+    "table4": Exhibit(
+        "Which kinds of shape change their value when chosen or rejected.",
+        schematics.updating,
+    ),
+    "table5": Exhibit(
+        f"Model recovery for Models 2 and A to D. {BEHIND}",
+        partial(model_recovery, models=WITH_2),
+        simulates=True,
+    ),
+    "table6": Exhibit(
+        "Models 2 and A to D on the preference task.",
+        partial(wbic_table, models=WITH_2),
+        None,
+        "1",
+    ),
+    "supp-rl": Exhibit(
+        "Two learners fitted to the reward task, in our version.",
+        reward_learning,
+        draw_reward_learning,
+        "1",
+    ),
+    "supp-random": Exhibit(
+        "How much better than a coin toss Model 2 fits each person.",
+        gain_over_chance,
+        draw_gain,
+        "1",
+    ),
 }

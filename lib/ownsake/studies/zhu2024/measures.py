@@ -30,12 +30,16 @@ def preferences(sample: Sample) -> pd.DataFrame:
 def reward_trials(sample: Sample) -> pd.DataFrame:
     """The answered trials of the reward task, with each one's pair and pick."""
     sample.require("task", "left_p_reward", "right_p_reward")
-    rows = answered_rows(sample.study, sample.trials, sample.study.model("reward-chosen"))
+    rows = answered_rows(
+        sample.study, sample.trials, sample.study.model("reward-chosen")
+    )
     if rows.empty:
         raise NotComputableError("needs trials of the reward task")
     left, right = rows["left_p_reward"], rows["right_p_reward"]
     picked = left.where(rows["chosen"] == rows["left"], right)
-    return rows.assign(pair=np.maximum(left, right), better=picked == np.maximum(left, right))
+    return rows.assign(
+        pair=np.maximum(left, right), better=picked == np.maximum(left, right)
+    )
 
 
 @remembered
@@ -44,7 +48,9 @@ def items(sample: Sample) -> pd.DataFrame:
     rows = preferences(sample)
     person, people = pd.factorize(rows["participant"])
     owner, shown, labels = number_items(rows, person)
-    chosen = np.column_stack([rows["chosen"] == rows[side] for side in ("left", "right")])
+    chosen = np.column_stack(
+        [rows["chosen"] == rows[side] for side in ("left", "right")]
+    )
     p_reward = np.full(len(owner), np.nan)
     p_reward[shown] = rows.reindex(columns=["left_p_reward", "right_p_reward"])
     return pd.DataFrame(
@@ -53,7 +59,8 @@ def items(sample: Sample) -> pd.DataFrame:
             "item": labels,
             "kind": np.array([NAMES[kind] for kind in KINDS])[item_kinds(rows, shown)],
             "p_reward": p_reward,
-            "frequency": np.bincount(shown.ravel(), chosen.ravel()) / np.bincount(shown.ravel()),
+            "frequency": np.bincount(shown.ravel(), chosen.ravel())
+            / np.bincount(shown.ravel()),
         }
     )
 
@@ -98,15 +105,26 @@ def by(table: pd.DataFrame, measure: str, factor: str, *levels: object) -> pd.Da
     return means
 
 
-def holm_family(means: pd.DataFrame, pairs: list[tuple[object, object]]) -> dict[tuple[object, object], Statistic]:
+def holm_family(
+    means: pd.DataFrame, pairs: list[tuple[object, object]]
+) -> dict[tuple[object, object], Statistic]:
     """Paired t tests, with p adjusted over all of them. The paper's d is d_av."""
     tests = [stats.paired_t(means[first], means[second]) for first, second in pairs]
     return {
-        pair: replace(test, p=p, effects=dict(sorted(test.effects.items()))).noting(f"Holm-adjusted over {len(pairs)} tests")
-        for pair, test, p in zip(pairs, tests, stats.holm([test.p for test in tests]), strict=True)
+        pair: replace(test, p=p, effects=dict(sorted(test.effects.items()))).noting(
+            f"Holm-adjusted over {len(pairs)} tests"
+        )
+        for pair, test, p in zip(
+            pairs, tests, stats.holm([test.p for test in tests]), strict=True
+        )
     }
 
 
-def against_novel(means: pd.DataFrame, shape: str) -> dict[tuple[object, object], Statistic]:
+def against_novel(
+    means: pd.DataFrame, shape: str
+) -> dict[tuple[object, object], Statistic]:
     """One family: a shape against each ranked novel shape."""
-    return holm_family(means, [(shape, rank) for rank in means if rank.startswith("N") and rank != shape])
+    return holm_family(
+        means,
+        [(shape, rank) for rank in means if rank.startswith("N") and rank != shape],
+    )

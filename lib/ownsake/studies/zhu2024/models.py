@@ -9,46 +9,123 @@ from ownsake.declaration import Model, Parameter, Prior, Setup
 from ownsake.errors import InputError
 from ownsake.fitting.group import GroupLikelihood
 from ownsake.fitting.kernels import load_kernel
-from ownsake.studies.zhu2024.task import KINDS, Design, chose_left, item_kinds, number_items
+from ownsake.studies.zhu2024.task import (
+    KINDS,
+    Design,
+    chose_left,
+    item_kinds,
+    number_items,
+)
 
 PARAMETERS = (
     Parameter("alpha", "learning rate (Eq 1)", (0, 1), domain=(0, 1)),
     Parameter("beta", "inverse temperature (Eq 2)", (0, 20)),
-    Parameter("eta", "starting value of the items that the model frees", (0, 1), domain=(0, 1)),
-    Parameter("eta_high", "starting value of the high-reward items", (0, 1), domain=(0, 1)),
-    Parameter("eta_low", "starting value of the low-reward items", (0, 1), domain=(0, 1)),
-    Parameter("alpha_chosen", "learning rate of the chosen item", (0, 1), domain=(0, 1)),
-    Parameter("alpha_rejected", "learning rate of the rejected item", (0, 1), domain=(0, 1)),
-    Parameter("taste", "SD of a person's fixed starting values (simulation only)", (0, 1), domain=(0, 100)),
+    Parameter(
+        "eta", "starting value of the items that the model frees", (0, 1), domain=(0, 1)
+    ),
+    Parameter(
+        "eta_high", "starting value of the high-reward items", (0, 1), domain=(0, 1)
+    ),
+    Parameter(
+        "eta_low", "starting value of the low-reward items", (0, 1), domain=(0, 1)
+    ),
+    Parameter(
+        "alpha_chosen", "learning rate of the chosen item", (0, 1), domain=(0, 1)
+    ),
+    Parameter(
+        "alpha_rejected", "learning rate of the rejected item", (0, 1), domain=(0, 1)
+    ),
+    Parameter(
+        "taste",
+        "SD of a person's fixed starting values (simulation only)",
+        (0, 1),
+        domain=(0, 100),
+    ),
 )
 
 _USUAL, PREFERENCE = ("alpha", "beta", "eta"), "preference"
 MODELS = (
     Model("model-1", "all items start at one free value", _USUAL, task=PREFERENCE),
-    Model("model-2", "high-reward items start at a free value", _USUAL, task=PREFERENCE),
+    Model(
+        "model-2", "high-reward items start at a free value", _USUAL, task=PREFERENCE
+    ),
     Model("model-3", "low-reward items start at a free value", _USUAL, task=PREFERENCE),
-    Model("model-4", "both start at free values", ("alpha", "beta", "eta_high", "eta_low"), task=PREFERENCE),
-    Model("model-a", "Model 2, with high-reward items not updated", _USUAL, task=PREFERENCE),
+    Model(
+        "model-4",
+        "both start at free values",
+        ("alpha", "beta", "eta_high", "eta_low"),
+        task=PREFERENCE,
+    ),
+    Model(
+        "model-a",
+        "Model 2, with high-reward items not updated",
+        _USUAL,
+        task=PREFERENCE,
+    ),
     Model("model-b", "Model 2, with only novel items updated", _USUAL, task=PREFERENCE),
     Model("model-c", "Model 2, with novel items not updated", _USUAL, task=PREFERENCE),
-    Model("model-d", "Model 2, with nothing updated, so that alpha does nothing", _USUAL, task=PREFERENCE),
+    Model(
+        "model-d",
+        "Model 2, with nothing updated, so that alpha does nothing",
+        _USUAL,
+        task=PREFERENCE,
+    ),
     Model("random", "a coin toss", (), task=PREFERENCE),
-    Model("two-rates", "Model 2, with one rate for chosen and one for rejected items", ("alpha_chosen", "alpha_rejected", "beta", "eta"), ours=True, task=PREFERENCE),
-    Model("fixed-tastes", "likings that never change; it can be simulated, but not fitted", ("beta", "eta", "taste"), ours=True, task=PREFERENCE),
-    Model("reward-chosen", "reward task: the chosen item moves toward its reward", ("alpha", "beta"), ours=True, task="reward"),
-    Model("reward-both", "reward task: the other also moves toward the opposite", ("alpha", "beta"), ours=True, task="reward"),
+    Model(
+        "two-rates",
+        "Model 2, with one rate for chosen and one for rejected items",
+        ("alpha_chosen", "alpha_rejected", "beta", "eta"),
+        ours=True,
+        task=PREFERENCE,
+    ),
+    Model(
+        "fixed-tastes",
+        "likings that never change; it can be simulated, but not fitted",
+        ("beta", "eta", "taste"),
+        ours=True,
+        task=PREFERENCE,
+    ),
+    Model(
+        "reward-chosen",
+        "reward task: the chosen item moves toward its reward",
+        ("alpha", "beta"),
+        ours=True,
+        task="reward",
+    ),
+    Model(
+        "reward-both",
+        "reward task: the other also moves toward the opposite",
+        ("alpha", "beta"),
+        ours=True,
+        task="reward",
+    ),
 )
 
 # The kernel's inputs, and their values where no parameter fills them.
-INPUTS = {"alpha_chosen": 0.0, "alpha_rejected": 0.0, "beta": 0.0, **dict.fromkeys(KINDS, 0.5)}
-FREE_START = {"model-1": KINDS, "model-3": ("low",)}  # elsewhere eta is the high-reward items'
-UPDATED = {"model-a": ("low", "novel"), "model-b": ("novel",), "model-c": ("high", "low"), "model-d": ()}
+INPUTS = {
+    "alpha_chosen": 0.0,
+    "alpha_rejected": 0.0,
+    "beta": 0.0,
+    **dict.fromkeys(KINDS, 0.5),
+}
+FREE_START = {
+    "model-1": KINDS,
+    "model-3": ("low",),
+}  # elsewhere eta is the high-reward items'
+UPDATED = {
+    "model-a": ("low", "novel"),
+    "model-b": ("novel",),
+    "model-c": ("high", "low"),
+    "model-d": (),
+}
 
 
 def fills(model: Model) -> dict[str, tuple[str, ...]]:
     """The kernel's inputs that each of a model's parameters fills."""
     inputs = {
-        "alpha": ("alpha_chosen",) if model.name == "reward-chosen" else ("alpha_chosen", "alpha_rejected"),
+        "alpha": ("alpha_chosen",)
+        if model.name == "reward-chosen"
+        else ("alpha_chosen", "alpha_rejected"),
         "eta": FREE_START.get(model.name, ("high",)),
         "eta_high": ("high",),
         "eta_low": ("low",),
@@ -61,12 +138,18 @@ def updated_kinds(model: Model) -> np.ndarray:
     return np.isin(KINDS, UPDATED.get(model.name, KINDS))
 
 
-def setup(trials: pd.DataFrame, person: np.ndarray, model: Model, design: Design) -> Setup:
+def setup(
+    trials: pd.DataFrame, person: np.ndarray, model: Model, design: Design
+) -> Setup:
     if "taste" in model.parameters:
         raise InputError(f"Model {model.name} can be simulated, but not fitted.")
     owner, shown, _ = number_items(trials, person)
-    pairs = np.where(chose_left(trials).to_numpy()[:, np.newaxis], shown, shown[:, ::-1])
-    outcome = trials["reward"].to_numpy() if model.task == "reward" else np.ones(len(trials))
+    pairs = np.where(
+        chose_left(trials).to_numpy()[:, np.newaxis], shown, shown[:, ::-1]
+    )
+    outcome = (
+        trials["reward"].to_numpy() if model.task == "reward" else np.ones(len(trials))
+    )
     kinds = item_kinds(trials, shown)
     likelihood = _lay_out(person, owner, pairs, outcome, kinds, updated_kinds(model))
 
@@ -75,19 +158,34 @@ def setup(trials: pd.DataFrame, person: np.ndarray, model: Model, design: Design
     learns = bool(model.parameters) and bool(updated_kinds(model)[kinds].mean() > 0.5)
     follows = Prior("truncated", sd=1, bounds=(0, 1))
     if learns:
-        follows = replace(follows, partner=model.parameters[0], trade=2 * len(owner) / len(trials))
+        follows = replace(
+            follows, partner=model.parameters[0], trade=2 * len(owner) / len(trials)
+        )
     kinds_of_prior = {
         "alpha": Prior("truncated", sd=1, bounds=(0, 1), polar=learns),
-        "beta": replace(follows, sd=design.largest_beta / 2, bounds=(0, design.largest_beta), polar=True),
+        "beta": replace(
+            follows,
+            sd=design.largest_beta / 2,
+            bounds=(0, design.largest_beta),
+            polar=learns,
+        ),
         "eta": follows,
     }
     priors = {name: kinds_of_prior[name.split("_")[0]] for name in model.parameters}
-    slots = {name: tuple(map(list(INPUTS).index, inputs)) for name, inputs in fills(model).items()}
+    slots = {
+        name: tuple(map(list(INPUTS).index, inputs))
+        for name, inputs in fills(model).items()
+    }
     return Setup(likelihood, priors, slots, np.array(list(INPUTS.values())), {})
 
 
 def _lay_out(
-    person: np.ndarray, owner: np.ndarray, pairs: np.ndarray, outcome: np.ndarray, kinds: np.ndarray, updated: np.ndarray
+    person: np.ndarray,
+    owner: np.ndarray,
+    pairs: np.ndarray,
+    outcome: np.ndarray,
+    kinds: np.ndarray,
+    updated: np.ndarray,
 ) -> GroupLikelihood:
     """The kernel for trials in order, given each item's owner and kind, and each trial's (chosen, rejected).
 
@@ -103,16 +201,31 @@ def _lay_out(
     depth[group[lane == 0]] = showings[lane == 0]
     first_row, first_trial = _offsets(depth), _offsets(np.bincount(person))
 
-    row = first_row[group[pairs]] + _places_within(pairs.ravel(), pairs.ravel().argsort(kind="stable")).reshape(-1, 2)
-    rows, trial_at = np.zeros((first_row[-1], 4, lanes)), np.zeros((first_row[-1], lanes), np.int32)
+    row = first_row[group[pairs]] + _places_within(
+        pairs.ravel(), pairs.ravel().argsort(kind="stable")
+    ).reshape(-1, 2)
+    rows, trial_at = (
+        np.zeros((first_row[-1], 4, lanes)),
+        np.zeros((first_row[-1], lanes), np.int32),
+    )
     rows[row, [0, 1], lane[pairs]] = updated[kinds[pairs]]
     rows[row, 2, lane[pairs]] = np.column_stack([outcome, 1 - outcome])
     rows[row, 3, lane[pairs]] = [1, -1]
-    trial_at[row, lane[pairs]] = (np.arange(len(person)) - first_trial[person])[:, np.newaxis]
+    trial_at[row, lane[pairs]] = (np.arange(len(person)) - first_trial[person])[
+        :, np.newaxis
+    ]
     group_kinds = np.zeros((len(depth), lanes), np.int32)
     group_kinds[group, lane] = kinds
     places = (row - first_row[first_group[person], np.newaxis]) * lanes + lane[pairs]
-    return kernel.Likelihood(rows, trial_at, group_kinds, places.astype(np.int32), first_row, first_group, first_trial)
+    return kernel.Likelihood(
+        rows,
+        trial_at,
+        group_kinds,
+        places.astype(np.int32),
+        first_row,
+        first_group,
+        first_trial,
+    )
 
 
 def _offsets(counts: np.ndarray) -> np.ndarray:
@@ -122,5 +235,7 @@ def _offsets(counts: np.ndarray) -> np.ndarray:
 def _places_within(groups: np.ndarray, order: np.ndarray) -> np.ndarray:
     """Each element's place in its group, under an order that sorts the groups."""
     places = np.empty(len(groups), np.int64)
-    places[order] = np.arange(len(groups)) - _offsets(np.bincount(groups))[groups[order]]
+    places[order] = (
+        np.arange(len(groups)) - _offsets(np.bincount(groups))[groups[order]]
+    )
     return places

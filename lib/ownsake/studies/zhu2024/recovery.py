@@ -15,14 +15,23 @@ UPDATING = ("model-a", "model-b", "model-c", "model-d")
 
 def true_parameters(sample: Sample, model: str) -> pd.DataFrame:
     rng = np.random.default_rng([sample.seed, zlib.crc32(model.encode())])
-    return pd.DataFrame(draw_for_recovery(sample.study.model(model).parameters, sample.study.participants, rng))
+    return pd.DataFrame(
+        draw_for_recovery(
+            sample.study.model(model).parameters, sample.study.participants, rng
+        )
+    )
 
 
 @remembered
 def simulated_from(sample: Sample, model: str) -> Sample:
     """One data set at the paper's settings."""
-    study, seed = sample.study.with_design(reward_trials=0), sample.seed + zlib.crc32(model.encode())
-    trials = study.simulate(model=model, parameters=true_parameters(sample, model), seed=seed)
+    study, seed = (
+        sample.study.with_design(reward_trials=0),
+        sample.seed + zlib.crc32(model.encode()),
+    )
+    trials = study.simulate(
+        model=model, parameters=true_parameters(sample, model), seed=seed
+    )
     return replace(sample, trials=trials, memory={})
 
 
@@ -30,4 +39,6 @@ def recovered(sample: Sample, model: str) -> pd.DataFrame:
     """A row for each person and parameter: the true value and the fitted one."""
     fitted = simulated_from(sample, model).fit(model, criteria=()).estimates(model)
     table = fitted.melt(var_name="parameter", value_name="fitted")
-    return table.assign(model=model, true=true_parameters(sample, model).melt()["value"])
+    return table.assign(
+        model=model, true=true_parameters(sample, model).melt()["value"]
+    )

@@ -1,5 +1,6 @@
 """The paper's printed results, each a short function of a sample, and the conclusion drawn from each."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,8 +14,22 @@ from ownsake.stats import Statistic
 from ownsake.stats.conclusions import NOT_SIGNIFICANT, significant
 from ownsake.studies.zhu2024 import measures
 from ownsake.studies.zhu2024.cohort import RECOVERY
-from ownsake.studies.zhu2024.measures import against_novel, by, estimates, holm_family, items, reward_trials, valued_items
-from ownsake.studies.zhu2024.recovery import STARTING_VALUES, UPDATING, recovered, simulated_from, true_parameters
+from ownsake.studies.zhu2024.measures import (
+    against_novel,
+    by,
+    estimates,
+    holm_family,
+    items,
+    reward_trials,
+    valued_items,
+)
+from ownsake.studies.zhu2024.recovery import (
+    STARTING_VALUES,
+    UPDATING,
+    recovered,
+    simulated_from,
+    true_parameters,
+)
 from ownsake.workflows.sample import Sample, remembered
 
 STUDY = "zhu2024"
@@ -32,7 +47,9 @@ def correct_against_chance(sample: Sample) -> Statistic:
 
 
 def chance_from_printed_rate() -> Statistic:
-    mean, sd = (stored.printed_number(STUDY, "edm-correct-80", x) for x in ("value", "effect"))
+    mean, sd = (
+        stored.printed_number(STUDY, "edm-correct-80", x) for x in ("value", "effect")
+    )
     people = stored.printed_number(STUDY, "n")
     return Statistic("t", (mean - 0.5) / sd * np.sqrt(people), people - 1)
 
@@ -70,7 +87,9 @@ def weakest(tests: list[Statistic], direction: int) -> Statistic:
     return found.noting(f"the weakest of {len(tests)}" * (len(tests) > 1))
 
 
-def generated(sample: Sample, models: tuple[str, ...], name: str, end: str) -> Statistic:
+def generated(
+    sample: Sample, models: tuple[str, ...], name: str, end: str
+) -> Statistic:
     people = pd.concat(true_parameters(sample, model) for model in models)
     return Statistic(end, ENDS[end](people.filter(regex=f"^{name}").stack().dropna()))
 
@@ -82,7 +101,9 @@ def recovered_range(sample: Sample, model: str, name: str, end: str) -> Statisti
 
 def worst_recovery(sample: Sample, models: tuple[str, ...]) -> Statistic:
     table = pd.concat(recovered(sample, model) for model in models)
-    r = table.groupby(["model", "parameter"]).apply(lambda rows: rows["true"].corr(rows["fitted"]))
+    r = table.groupby(["model", "parameter"]).apply(
+        lambda rows: rows["true"].corr(rows["fitted"])
+    )
     return Statistic("r", r.min(), note="{1} in {0}".format(*r.idxmin()))
 
 
@@ -90,7 +111,9 @@ def log_bayes_factor(sample: Sample, first: str, second: str) -> Statistic:
     """WBIC stands in for minus the log evidence, so its difference is ln BF."""
     ours, theirs = sample.score(first, "wbic"), sample.score(second, "wbic")
     error = np.hypot(ours.monte_carlo_error, theirs.monte_carlo_error)
-    return Statistic("ln BF", theirs.value - ours.value, effects={"Monte Carlo error": error})
+    return Statistic(
+        "ln BF", theirs.value - ours.value, effects={"Monte Carlo error": error}
+    )
 
 
 def recovery_bayes_factor(sample: Sample, true: str, other: str) -> Statistic:
@@ -130,62 +153,110 @@ def final_against_novel(sample: Sample, kind: str) -> Statistic:
     return holm_family(means, [("HP", "Novel"), ("LP", "Novel")])[kind, "Novel"]
 
 
-def against_ranks(sample: Sample, measure: str, shape: str, ranks: tuple[int, int], direction: int) -> Statistic:
+def against_ranks(
+    sample: Sample, measure: str, shape: str, ranks: tuple[int, int], direction: int
+) -> Statistic:
     """With no direction, the strongest of the tests: all must fail for a null result."""
-    table = measures.rated_items(sample) if measure == "rating" else valued_items(sample)
+    table = (
+        measures.rated_items(sample) if measure == "rating" else valued_items(sample)
+    )
     names = [f"N{rank}" for rank in range(ranks[0], ranks[1] + 1)]
     family = against_novel(by(table, measure, "rank", shape, *names), shape)
     tests = [family[shape, name] for name in names]
-    return weakest(tests, direction) if direction else max(tests, key=lambda test: abs(test.value))
+    return (
+        weakest(tests, direction)
+        if direction
+        else max(tests, key=lambda test: abs(test.value))
+    )
 
 
 def near_printed(name: str, tolerance: float) -> Conclusion:
     printed = stored.printed_number(STUDY, name)
-    return Conclusion(f"it is within {tolerance:g} of the printed value", lambda found: abs(found.value - printed) <= tolerance)
+    return Conclusion(
+        f"it is within {tolerance:g} of the printed value",
+        lambda found: abs(found.value - printed) <= tolerance,
+    )
 
 
 def same_winner(name: str) -> Conclusion:
-    side = np.sign(np.log(stored.printed_number(STUDY, name)))
-    return Conclusion("the same model wins", lambda found: np.sign(found.value) == side)
+    first_wins = stored.printed_number(STUDY, name) > 1
+    return Conclusion(
+        "the same model wins", lambda found: bool(found.value > 0) == first_wins
+    )
 
 
 def recovery_results() -> dict[str, Result]:
     """One random draw can match another only roughly: within 15% of a parameter's range."""
     extremes: dict[str, Callable[..., Statistic]] = {
-        "generated-alpha-models1-3": partial(generated, models=STARTING_VALUES[:3], name="alpha"),
-        "generated-alpha-model4": partial(generated, models=STARTING_VALUES[3:], name="alpha"),
+        "generated-alpha-models1-3": partial(
+            generated, models=STARTING_VALUES[:3], name="alpha"
+        ),
+        "generated-alpha-model4": partial(
+            generated, models=STARTING_VALUES[3:], name="alpha"
+        ),
         "generated-beta": partial(generated, models=STARTING_VALUES, name="beta"),
         "generated-eta": partial(generated, models=STARTING_VALUES, name="eta"),
     }
     for model in STARTING_VALUES:
-        etas = {"eta1": "eta_high", "eta2": "eta_low"} if model == "model-4" else {"eta": "eta"}
+        etas = (
+            {"eta1": "eta_high", "eta2": "eta_low"}
+            if model == "model-4"
+            else {"eta": "eta"}
+        )
         for label, name in {"alpha": "alpha", "beta": "beta", **etas}.items():
-            extremes[f"recovered-{label}-model{model[-1]}"] = partial(recovered_range, model=model, name=name)
+            extremes[f"recovered-{label}-model{model[-1]}"] = partial(
+                recovered_range, model=model, name=name
+            )
     results = {}
     for stem, compute in extremes.items():
         for end in ENDS:
-            rule = near_printed(f"{stem}-{end}", 0.15 * RECOVERY["beta" if "beta" in stem else "eta"][2])
-            results[f"{stem}-{end}"] = Result(partial(compute, end=end), None, rule, slow=stem.startswith("recovered"))
-    for name, models in [("recovery-r-models1-4", STARTING_VALUES), ("recovery-r-modelsa-c", UPDATING[:3])]:
-        results[name] = Result(partial(worst_recovery, models=models), None, near_printed(name, 0.15), slow=True)
+            rule = near_printed(
+                f"{stem}-{end}", 0.15 * RECOVERY["beta" if "beta" in stem else "eta"][2]
+            )
+            results[f"{stem}-{end}"] = Result(
+                partial(compute, end=end), None, rule, slow=stem.startswith("recovered")
+            )
+    for name, models in [
+        ("recovery-r-models1-4", STARTING_VALUES),
+        ("recovery-r-modelsa-c", UPDATING[:3]),
+    ]:
+        results[name] = Result(
+            partial(worst_recovery, models=models),
+            None,
+            near_printed(name, 0.15),
+            slow=True,
+        )
     for family in (STARTING_VALUES, ("model-2", *UPDATING)):
         for true, other in ((a, b) for a in family for b in family if a != b):
             name = f"recovery-bf-{true[-1]}-vs-{other[-1]}"
             compute = partial(recovery_bayes_factor, true=true, other=other)
-            results[name] = Result(compute, None, same_winner(name), slow=True, log_scale=True)
+            results[name] = Result(
+                compute, None, same_winner(name), slow=True, log_scale=True
+            )
     return results
 
 
-def from_choices(compute: Callable[..., Statistic], conclusion: Conclusion | None = None, **arguments: object) -> Result:
+def from_choices(
+    compute: Callable[..., Statistic],
+    conclusion: Conclusion | None = None,
+    **arguments: object,
+) -> Result:
     return Result(partial(compute, **arguments), "1", conclusion)
 
 
-def from_fit(compute: Callable[..., Statistic], conclusion: Conclusion | None = None, **arguments: object) -> Result:
+def from_fit(
+    compute: Callable[..., Statistic],
+    conclusion: Conclusion | None = None,
+    **arguments: object,
+) -> Result:
     return replace(from_choices(compute, conclusion, **arguments), slow=True)
 
 
 HIGHER, LOWER = significant(+1, "higher"), significant(-1, "lower")
-MODEL_2_WINS = Conclusion("Model 2 is favoured, by a Bayes factor above 3", lambda found: found.value > np.log(3))
+MODEL_2_WINS = Conclusion(
+    "Model 2 is favoured, by a Bayes factor above 3",
+    lambda found: found.value > math.log(3),
+)
 # Each ranked comparison: its measure, its shape, its first and last rank, and its direction.
 RANKED = {
     "final-hp-vs-n1": ("final", "HP", (1, 1), -1),
@@ -209,35 +280,71 @@ RESULTS = {
     "edm-correct-80": from_choices(correct_rate, pair=0.8),
     "edm-correct-90": from_choices(correct_rate, pair=0.9),
     "edm-correct-vs-chance": Result(
-        correct_against_chance, "1", near_printed("edm-correct-vs-chance", 0.001), derive=chance_from_printed_rate, derived_from="printed"
+        correct_against_chance,
+        "1",
+        near_printed("edm-correct-vs-chance", 0.001),
+        derive=chance_from_printed_rate,
+        derived_from="printed",
     ),
     "edm-pair-difference": from_choices(easy_against_hard_pair, HIGHER),
     "edm-lp-unrewarded": from_choices(share_of_outcomes, better=False, reward=0),
     "edm-hp-rewarded": from_choices(share_of_outcomes, better=True, reward=1),
-    **{f"idm-freq-{n}": from_choices(frequency, factor="p_reward", level=n / 100) for n in (90, 80, 10, 20)},
-    **{f"idm-freq-{kind.lower()}": from_choices(frequency, factor="kind", level=kind) for kind in measures.NAMES.values()},
-    "idm-freq-90-vs-80": from_choices(frequency_within_kind, NOT_SIGNIFICANT, pair=(0.9, 0.8)),
-    "idm-freq-10-vs-20": from_choices(frequency_within_kind, NOT_SIGNIFICANT, pair=(0.1, 0.2)),
-    "idm-freq-hp-vs-others": from_choices(frequency_between_kinds, HIGHER, first="HP", others=["LP", "Novel"]),
-    "idm-freq-lp-vs-novel": from_choices(frequency_between_kinds, NOT_SIGNIFICANT, first="LP", others=["Novel"]),
+    **{
+        f"idm-freq-{n}": from_choices(frequency, factor="p_reward", level=n / 100)
+        for n in (90, 80, 10, 20)
+    },
+    **{
+        f"idm-freq-{kind.lower()}": from_choices(frequency, factor="kind", level=kind)
+        for kind in measures.NAMES.values()
+    },
+    "idm-freq-90-vs-80": from_choices(
+        frequency_within_kind, NOT_SIGNIFICANT, pair=(0.9, 0.8)
+    ),
+    "idm-freq-10-vs-20": from_choices(
+        frequency_within_kind, NOT_SIGNIFICANT, pair=(0.1, 0.2)
+    ),
+    "idm-freq-hp-vs-others": from_choices(
+        frequency_between_kinds, HIGHER, first="HP", others=["LP", "Novel"]
+    ),
+    "idm-freq-lp-vs-novel": from_choices(
+        frequency_between_kinds, NOT_SIGNIFICANT, first="LP", others=["Novel"]
+    ),
     **recovery_results(),
     **{
         f"fit-bf-2-vs-{other.removeprefix('model-')}": replace(
-            from_fit(log_bayes_factor, MODEL_2_WINS, first="model-2", second=other), log_scale=True
+            from_fit(log_bayes_factor, MODEL_2_WINS, first="model-2", second=other),
+            log_scale=True,
         )
         for other in ("model-1", "model-3", "model-4", *UPDATING, "random")
     },
-    **{f"fit-{name}-{end}": from_fit(fitted_range, name=name, end=end) for name in RECOVERY for end in ENDS},
+    **{
+        f"fit-{name}-{end}": from_fit(fitted_range, name=name, end=end)
+        for name in RECOVERY
+        for end in ENDS
+    },
     "initial-hp-vs-half": from_fit(starting_value, HIGHER),
     "value-anova-time": from_fit(value_anova, NOT_SIGNIFICANT, effect=["time"]),
-    "value-anova-stimulus": from_fit(value_anova, significant(-1, "HP is higher"), effect=["kind"]),
-    "value-anova-interaction": from_fit(value_anova, significant(), effect=["kind", "time"]),
-    "value-change-hp": from_fit(value_change, significant(-1, "the value rises"), kind="HP"),
+    "value-anova-stimulus": from_fit(
+        value_anova, significant(-1, "HP is higher"), effect=["kind"]
+    ),
+    "value-anova-interaction": from_fit(
+        value_anova, significant(), effect=["kind", "time"]
+    ),
+    "value-change-hp": from_fit(
+        value_change, significant(-1, "the value rises"), kind="HP"
+    ),
     "value-change-lp": from_fit(value_change, NOT_SIGNIFICANT, kind="LP"),
     "final-hp-vs-novel": from_fit(final_against_novel, HIGHER, kind="HP"),
     "final-lp-vs-novel": from_fit(final_against_novel, NOT_SIGNIFICANT, kind="LP"),
     **{
-        name: from_fit(against_ranks, {1: HIGHER, -1: LOWER, 0: NOT_SIGNIFICANT}[direction], measure=measure, shape=shape, ranks=ranks, direction=direction)
+        name: from_fit(
+            against_ranks,
+            {1: HIGHER, -1: LOWER, 0: NOT_SIGNIFICANT}[direction],
+            measure=measure,
+            shape=shape,
+            ranks=ranks,
+            direction=direction,
+        )
         for name, (measure, shape, ranks, direction) in RANKED.items()
     },
 }

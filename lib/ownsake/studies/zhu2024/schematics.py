@@ -14,18 +14,32 @@ from ownsake.studies.zhu2024.task import Design
 BY_NAME = {model.name: model for model in MODELS}
 
 
-def _shape(axes: Axes, centre: Point, seed: int, size: float = 4, chosen: bool = False) -> None:
+def _shape(
+    axes: Axes, centre: Point, seed: int, size: float = 4, chosen: bool = False
+) -> None:
     """A meaningless outline of our own."""
     angle, rng = np.linspace(0, 2 * np.pi, 200), np.random.default_rng(seed)
-    radius = size * (1 + sum(0.16 * np.cos(k * angle + rng.uniform(0, 7)) for k in (2, 3, 5)))
+    radius = size * (
+        1 + sum(0.16 * np.cos(k * angle + rng.uniform(0, 7)) for k in (2, 3, 5))
+    )
     colour = BLUE if chosen else "white"
-    axes.fill(centre[0] + radius * np.cos(angle), centre[1] + radius * np.sin(angle), facecolor=colour, edgecolor=INK)
+    axes.fill(
+        centre[0] + radius * np.cos(angle),
+        centre[1] + radius * np.sin(angle),
+        facecolor=colour,
+        edgecolor=INK,
+    )
 
 
 def screens(design: Design) -> pd.DataFrame:
     rows = [
         ("Reward task", design.reward_trials, "Which one is correct?", "+1 or 0"),
-        ("Preference task", design.trials - design.reward_trials, "Which do you prefer?", "no feedback"),
+        (
+            "Preference task",
+            design.trials - design.reward_trials,
+            "Which do you prefer?",
+            "no feedback",
+        ),
     ]
     return pd.DataFrame(rows, columns=["task", "trials", "question", "feedback"])
 
@@ -33,8 +47,18 @@ def screens(design: Design) -> pd.DataFrame:
 def draw_screens(table: pd.DataFrame) -> Figure:
     figure, axes = canvas(60)
     for y, other, row in zip((44, 14), (2, 5), table.itertuples(), strict=True):
-        label(axes, (1, y + 12), f"{row.task}: {row.trials} trials", ha="left", weight="bold")
-        for x, width, text, under in [(10, 18, "+", "2 to 2.6 s"), (46, 38, "", row.question), (86, 26, row.feedback, "")]:
+        label(
+            axes,
+            (1, y + 12),
+            f"{row.task}: {row.trials} trials",
+            ha="left",
+            weight="bold",
+        )
+        for x, width, text, under in [
+            (10, 18, "+", "2 to 2.6 s"),
+            (46, 38, "", row.question),
+            (86, 26, row.feedback, ""),
+        ]:
             box(axes, (x, y), (width, 16), text, GREY)
             label(axes, (x, y - 11), under)
         _shape(axes, (37, y), 1, chosen=True)
@@ -45,7 +69,12 @@ def draw_screens(table: pd.DataFrame) -> Figure:
 
 
 def rating_scale(design: Design) -> pd.DataFrame:
-    return pd.DataFrame({"rating": range(1, 6), "meaning": ["dislike\nextremely", "", "", "", "like\nextremely"]})
+    return pd.DataFrame(
+        {
+            "rating": range(1, 6),
+            "meaning": ["dislike\nextremely", "", "", "", "like\nextremely"],
+        }
+    )
 
 
 def draw_rating_scale(table: pd.DataFrame) -> Figure:
@@ -60,13 +89,27 @@ def draw_rating_scale(table: pd.DataFrame) -> Figure:
 def starting_values(design: Design) -> pd.DataFrame:
     rows = []
     for name in STARTING_VALUES:
-        free = {kind: parameter for parameter, kinds in fills(BY_NAME[name]).items() for kind in kinds}
-        rows.append({"model": name} | {title: free.get(kind, "0.5") for kind, title in NAMES.items()})
+        free = {
+            kind: parameter
+            for parameter, kinds in fills(BY_NAME[name]).items()
+            for kind in kinds
+        }
+        rows.append(
+            {"model": name}
+            | {title: free.get(kind, "0.5") for kind, title in NAMES.items()}
+        )
     return pd.DataFrame(rows)
 
 
 def updating(design: Design) -> pd.DataFrame:
     return pd.DataFrame(
-        {"model": name} | dict(zip(NAMES.values(), np.where(updated_kinds(BY_NAME[name]), "updated", "fixed"), strict=True))
+        {"model": name}
+        | dict(
+            zip(
+                NAMES.values(),
+                np.where(updated_kinds(BY_NAME[name]), "updated", "fixed"),
+                strict=True,
+            )
+        )
         for name in ("model-2", *UPDATING)
     )

@@ -1,0 +1,70 @@
+# %% [markdown]
+# # Results
+#
+# ```{admonition} These people are simulated
+# They follow the agency-uncertainty model, tuned to two of the paper's F values. The **rival** cohort gets a constant
+# gain from agency. The paper's text gives no bid and no estimate, so much of both cohorts is guessed. **Recurs** is the
+# share of simulated studies that reach the paper's conclusion. [More on reading the boxes](/book/evidence.md).
+# ```
+#
+# ## Choosing breeds confidence
+#
+# People were a little more confident of a win when their pick stood, which is known as the illusion of control. The
+# models have no confidence, so we add it by a rule of our own, and these results are true by construction.
+
+# %%
+from ownsake.publish.chapter import Chapter
+from ownsake.studies.jiwa2021 import results
+
+chapter = Chapter("jiwa2021", likelihood="truncated")
+chapter.show("fig1b")
+chapter.code(results.means, results.confidence_gain)
+chapter.results("confidence-*")
+
+# %% [markdown]
+# ## Choosing raises bids
+#
+# Bids rose with the chance of winning, and with agency, and the effect of agency depended on the chance. We tuned our
+# people to the first and third. The second is the one to watch: the winning model has no term that raises all bids.
+
+# %%
+chapter.show("fig1c")
+chapter.results("bid-*-anova")
+
+# %% [markdown]
+# The paper then tests agency at each chance, with Bonferroni's correction, and finds it only at the two most doubtful.
+# The model predicts more than that. It says that bids should *fall* at the other two, so the better it is, the less
+# often those null results should recur.
+
+# %%
+chapter.results("bid-agency-p*")
+
+# %% [markdown]
+# ## Which model fits?
+#
+# The paper found that agency-uncertainty had the best WAIC and the null model the worst. Our people follow that
+# model, so its winning is no surprise; whether the other three still beat the null is the real test. The default
+# build fits one simulated study, and `--full` fits 20 from each cohort.
+
+# %%
+chapter.show("table1")
+chapter.results("waic-ranking")
+
+# %% [markdown]
+# If agency worked by making wins feel likelier, people whose confidence it raised most should have the largest fitted
+# shift. The paper found no such link. Nothing joins our people's confidence to their bids, so we cannot find one.
+
+# %%
+chapter.results("shift-confidence-corr")
+
+# %% [markdown]
+# We have not seen the supplement, so its two figures are remade from their descriptions.
+
+# %%
+chapter.show("figs1", "figs2")
+
+# %% [markdown]
+# ## What stands out
+
+# %%
+chapter.summary()
