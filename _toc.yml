@@ -36,6 +36,7 @@ parts:
     chapters:
       - file: book/manual/your-data
       - file: book/manual/fitting
+      - file: book/manual/sampling
       - file: book/manual/simulating
       - file: notebooks/reference
       - file: book/manual/building

@@ -168,6 +168,6 @@ say(
 #
 # The fit is **hierarchical**: each person's weights are drawn from a normal population, whose mean and spread are
 # estimated too, under the paper's priors. It is also Bayesian, so its answer is a **posterior**, a large set of
-# plausible values drawn by a sampler. [Zhu's chapter](/notebooks/zhu2024/model.ipynb#many-people-at-once) says more.
+# plausible values drawn by a sampler. [Zhu's chapter](/notebooks/zhu2024/model.ipynb#5-many-people-at-once) says more.
 # Models are compared by **WAIC**, an estimate of how badly each would predict a new trial from the same people. Lower
 # is better.
