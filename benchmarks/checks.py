@@ -24,6 +24,7 @@ from ownsake.fitting.truncated import truncated_normal
 from ownsake.workflows.parallel import parallel_map
 
 RUNS, PEOPLE, THINNED = 200, 10, 99
+DRAWS = {"zhu": 1500, "jiwa": 500}  # Cauchy priors make some of Jiwa's runs very slow
 
 
 def agreement() -> bool:
@@ -81,7 +82,7 @@ def ranks_of_the_truth(name: str, run: int) -> dict[str, float]:
     trials = study.simulate(
         model=model, parameters={key: truth[key] for key in study.model(model).parameters}, seed=run
     )
-    fit = study.fit(trials, model, criteria=[], seed=run, jobs=1, draws=1500, retries=1)
+    fit = study.fit(trials, model, criteria=[], seed=run, jobs=1, draws=DRAWS[name], retries=1)
     ranks = {"converged": fit.run["converged"]}
     for key, value in truth.items():  # of people's own parameters, the first person's
         draws = np.atleast_3d(fit.posterior[model].posterior[key])[:, :, 0].ravel()

@@ -205,3 +205,35 @@ def test_our_truncated_normal_is_scipys(mean):
 def test_bad_options_are_refused(bids, options, message):
     with pytest.raises(ownsake.InputError, match=message):
         STUDY.fit(bids, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "changes", "expected"),
+    [
+        ("jiwa2021", MODEL, {}, []),
+        ("jiwa2021", "probability-shifted", {}, []),
+        ("jiwa2021", MODEL, {"agency": 0}, ["beta_au"]),
+        ("jiwa2021", "agency-constant", {"agency": 1}, ["phi", "beta_ac"]),
+        ("jiwa2021", "no-agency", {"p_win": 0.4}, ["phi", "beta_w", "beta_u"]),
+        ("zhu2024", "model-1", {}, []),
+        ("zhu2024", "model-4", {}, []),
+        ("zhu2024", "model-2", {"left_kind": "novel", "right_kind": "novel"}, ["eta"]),
+        ("zhu2024", "model-d", {}, ["alpha", "beta", "eta"]),
+    ],
+)
+def test_what_the_trials_cannot_identify_is_named(name, model, changes, expected):
+    study = ownsake.study(name)
+    fit = study.fit(study.simulate(participants=3, seed=1).assign(**changes), model, criteria=[], **HOPELESS)
+    assert sorted(fit.run["models"][model]["unidentified"]) == sorted(expected)
+
+
+def test_an_unidentified_parameter_is_flagged_in_every_table(bids):
+    fit = STUDY.fit(bids.assign(agency=0), MODEL)
+    assert set(fit.parameters.query("flag == 'unidentified'")["parameter"]) == {"beta_au"}
+    assert list(fit.group.query("flag != ''")["parameter"]) == ["beta_au_mean", "beta_au_sd"]
+    assert "cannot identify beta_au" in fit.comparison["note"].item() and "beta_au" in fit.run["warnings"][0]
+
+
+def test_someone_the_paper_would_exclude_is_named(bids):
+    odd = bids.assign(confidence=bids["confidence"].mask(bids["participant"] == "sim1-02", 5))
+    assert "misjudged" in STUDY.fit(odd, MODEL, **HOPELESS).run["flagged"]["sim1-02"]

@@ -149,7 +149,7 @@ class Study:
         """The expected response on each trial: the chance of a 1 or of the left item, or the mean bid.
 
         `parameters` is one number for each, or a table indexed by participant, such as `fit.estimates("up")`.
-        Those not given are zero. `model` matters where models share parameters; the default is the paper's best.
+        Those not given are zero. `model` matters where models share parameters; a fit's estimates know theirs.
         """
         return simulation.predict(self, trials, parameters, model)
 

@@ -103,7 +103,8 @@ caption = (
 chapter.exhibit("fingerprints", gains, draw_gains, source="model", caption=caption)
 
 # %% [markdown]
-# Three of them raise every bid, in much the same way. The fourth, which won in the paper, raises two bids and
+# Three of them raise bids on the whole, and differ only in tilt.
+# The fourth, which won in the paper, raises two bids and
 # *lowers* the other two by as much, because the entropy is centred.
 # We [come back to that](trust.ipynb#the-main-effect).
 #

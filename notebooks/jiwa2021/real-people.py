@@ -98,13 +98,20 @@ caption = (
 chapter.exhibit(
     "charpentier-weights", estimates, source="real", credit=credit, caption=caption
 )
-left_out = len(default.run["flagged"])
+left_out = len(lines) - len(default.estimates("no-agency"))
+doubt = {
+    row.method: "includes" if row.low < 0 < row.high else "excludes"
+    for row in estimates.query("weight == 'beta_u'").itertuples()
+}
 say(f"""
     By least squares, the weight on winning is {lines["beta_w"].mean():.2f} (t = {tests["beta_w"].value:.2f}), and the
     weight on doubt is {lines["beta_u"].mean():.2f} (t = {tests["beta_u"].value:.2f}). The hierarchical fits leave out
     {left_out} of the {len(lines)} people, for giving the same rating every time. Of the others' ratings,
-    {record["share_on_a_limit"]:.0%} lie on a limit. Least squares takes those at face value, and so understates how
-    far the wish would have gone.
+    {record["share_on_a_limit"]:.0%} lie on a limit. Least squares takes those at face value.
+
+    The weight on doubt is the less secure. Its interval {doubt["least squares"]} zero by least squares,
+    {doubt[f"{record['likelihood']} (the default)"]} it under the default likelihood, and {doubt["truncated"]} it under
+    the paper's.
 """)
 
 kept = trials[trials["participant"].isin(default.estimates("no-agency").index)]

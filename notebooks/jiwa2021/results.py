@@ -32,7 +32,8 @@ chapter.show("fig1c")
 chapter.results("bid-*-anova")
 
 # %% [markdown]
-# The paper then tests agency at each chance, with Bonferroni's correction, and finds it only at the two most doubtful.
+# The paper then tests agency at each chance, and finds it only at the two most doubtful. Its p values are
+# Bonferroni-corrected; ours are raw, with the corrected one in each note.
 # The model predicts more than that. It says that bids should *fall* at the other two, so the better it is, the less
 # often those null results should recur.
 

@@ -15,8 +15,10 @@ import pandas as pd
 import ownsake
 from ownsake import stored
 from ownsake.publish.chapter import Chapter, say
-from ownsake.studies.jiwa2021.cohort import AGENCY_SPREAD, GUESSED
+from ownsake.studies.jiwa2021.cohort import AGENCY_SPREAD, GUESSED, draw_bidders
 from ownsake.studies.jiwa2021.models import entropy
+from ownsake.studies.jiwa2021.results import FACTORS, anova
+from ownsake.workflows.sample import Sample
 
 chapter = Chapter("jiwa2021", likelihood="truncated")
 study = chapter.study
@@ -52,14 +54,47 @@ chapter.exhibit(
 )
 say(f"""
     The paper's F is {chapter.printed.loc["bid-agency-anova", "value"]}. Across our guesses its conclusion recurs in
-    {main_effect["recurs"].min():.0%} to {main_effect["recurs"].max():.0%} of studies. The text does not say where the
-    bids lay, so we leave this **undecided**.
+    {main_effect["recurs"].min():.0%} to {main_effect["recurs"].max():.0%} of studies.
+""")
+
+# %% [markdown]
+# Those cohorts are held to the printed interaction. If we let that go, and try steadier bidders near the floor with
+# larger effects of agency, the floor can hide more.
+
+
+# %%
+def near_the_floor(effect, seed):
+    guess = {"level": 0.5, "sigma": 0.4, "beta_w_mean": 3, "agency_mean": effect}
+    people = draw_bidders(
+        "beta_au", guess, study.participants, np.random.default_rng(seed)
+    )
+    sample = Sample(study, study.simulate(parameters=people, seed=seed))
+    main, both = (anova(sample, "bid", factors) for factors in (["agency"], FACTORS))
+    return effect, main.value, main.p < 0.05 and main.direction > 0, both.value
+
+
+runs = [near_the_floor(effect, seed) for effect in (0.5, 1, 2) for seed in range(200)]
+
+# %% tags=["hide-input"]
+runs = pd.DataFrame(runs, columns=["mean beta_au", "main F", "recurs", "interaction F"])
+floor = runs.groupby("mean beta_au").agg(
+    {"main F": "median", "recurs": "mean", "interaction F": "median"}
+)
+caption = "Uncalibrated cohorts near the floor: median F values, and how often the overall rise is significant."
+chapter.exhibit(
+    "near-the-floor", floor.reset_index(), source="simulated", caption=caption
+)
+say(f"""
+    To account for the paper, a cohort must give a main F near {chapter.printed.loc["bid-agency-anova", "value"]}
+    together with an interaction F near {chapter.printed.loc["bid-interaction-anova", "value"]}. Read both tables
+    against that pair. They cover only the populations that we guessed, and the text does not say where the bids lay,
+    so the ledger leaves this result **undecided**.
 """)
 
 # %% [markdown]
 # Two variants of ours would give a main effect directly: `agency-uncertainty-uncentred`, in which entropy is not
 # centred, and `agency-uncertainty-constant`, which has both terms. We simulate people who have both, and see what the
-# paper's five models make of them.
+# paper's five models make of them, beside ours.
 
 # %%
 people = study.population(seed=2)
@@ -79,21 +114,23 @@ chapter.exhibit("variants", variants, source="simulated", caption=caption)
 # ## Which models can this design tell apart?
 #
 # We simulate each of the five, with agency effects of the same overall size, and fit all five. A fingerprint's size is
-# the root mean square of its effect on the four bids.
+# the root mean square of its effect on everyone's bids.
 
 # %%
 FIVE = [model for model in study.models if not model.ours]
-cells = pd.DataFrame({"p_win": study.design().p_wins})
-typical = people.mean().drop(["beta_au", "sigma"]).to_dict()
+cells = pd.DataFrame({"participant": people.index})
+cells = cells.merge(pd.Series(study.design().p_wins, name="p_win"), how="cross")
+base = people[["phi", "beta_w", "beta_u"]]
 
 
-def fingerprint(parameter, step=0.01):
-    given = {**typical, parameter: step}
+def fingerprint(model, step=0.001):
+    """Everyone's change in each bid, for a unit of the model's own parameter."""
+    given = base.assign(**{model.parameters[3]: step})
     vetoed, approved = (study.predict(cells.assign(agency=a), given) for a in (0, 1))
     return (approved - vetoed) / step
 
 
-prints = {model.name: fingerprint(model.parameters[3]) for model in FIVE[1:]}
+prints = {model.name: fingerprint(model) for model in FIVE[1:]}
 
 
 # %% tags=["hide-input"]
@@ -149,9 +186,9 @@ say(f"""
 """)
 
 # %% [markdown]
-# So the design sets the uncertainty model apart from the rest, and hardly separates the other three. The paper suggests
-# that those three beat the null model by mimicking the winner. Shapes that are unrelated cannot mimic each other, so
-# their beating it points instead to a real overall rise in bids.
+# The nearer a cosine is to 1, the harder those two models are to separate. The paper suggests that the other three
+# beat the null model by mimicking the winner. Shapes that are unrelated cannot mimic each other, so their beating it
+# may point instead to a real overall rise in bids.
 #
 # ## Bids on the limits
 #
@@ -171,11 +208,14 @@ weights = pd.DataFrame(
     {"true mean": low_bidders.mean()[["phi", "beta_w", "beta_u", "beta_au"]]}
 )
 for name, fit in [("default fit", default), ("truncated fit", papers)]:
-    weights[name] = fit.group.set_index("parameter")["estimate"][
-        weights.index + "_mean"
-    ].to_numpy()
+    group = fit.group.set_index("parameter").loc[weights.index + "_mean"]
+    weights[name] = [
+        f"{row.estimate:.2f} ({row.low:.2f} to {row.high:.2f})"
+        for row in group.itertuples()
+    ]
 record = default.run["models"]["agency-uncertainty"]
-caption = f"""The population's mean weights, with {record["share_on_a_limit"]:.0%} of bids on a limit. The default
+caption = f"""The population's mean weights and their 95% intervals, with
+{record["share_on_a_limit"]:.0%} of bids on a limit. The default
 chose the {record["likelihood"]} likelihood."""
 caption += " ".join(["", *default.run["warnings"], *papers.run["warnings"]])
 chapter.exhibit(
@@ -184,7 +224,8 @@ chapter.exhibit(
 
 # %% [markdown]
 # A truncated normal can put many bids near zero only by moving its mean far below zero, and the weights stretch to
-# match. We cannot tell whether the paper's bids piled up.
+# match. This is one data set; [a slow check](/book/manual/performance.md#slow-checks) measures the bias over 20.
+# We cannot tell whether the paper's bids piled up.
 #
 # ## How we read the methods
 #

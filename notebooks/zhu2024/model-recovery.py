@@ -21,9 +21,36 @@ chapter.results("recovery-bf-[1-4]-vs-[1-4]", compact=True)
 # %% [markdown]
 # ## Models 2 and A to D
 #
-# Every one of these models becomes Model D when its learning rate is zero. So on data from Model D they can all fit
-# equally well, and only the charge for an unused parameter separates them. The paper found that row unclear too.
+# Every one of these models becomes Model D when its learning rate is zero. So on data from Model D, what separates
+# them is only the charge for having to find that zero. The paper found that row unclear.
 
 # %%
 chapter.show("table5")
 chapter.results("recovery-bf-2-vs-[a-d]", "recovery-bf-[a-d]-vs-*", compact=True)
+
+# %% [markdown]
+# ## Where ours and the paper's part
+
+# %% tags=["hide-input"]
+from math import log
+
+from ownsake.publish.chapter import say
+
+
+def both(name):
+    ours = chapter.study.results[name].compute(chapter.sample(None)).value
+    return f"{ours:.1f} here and {log(float(chapter.printed.loc[name, 'value'])):.1f} in the paper"
+
+
+say(f"""
+    Agreeing on a winner can hide a large gap. On Model 4's own data, its ln BF over Model 2 is
+    {both("recovery-bf-4-vs-2")}. On Model D's data, its ln BF over Model 2 is {both("recovery-bf-d-vs-2")}.
+""")
+
+# %% [markdown]
+# WBIC gives each trial about an eighth of its usual weight, and charges for a parameter by how badly the model fits
+# when so little holds that parameter in place. With so few trials a person, that can be far from the true
+# evidence, and it depends on the priors. The paper says that its
+# populations are truncated normals, but not whether their densities were rescaled to make up for the truncation.
+# Ours are. Leaving that out would favour narrow populations, and so lower the charge on Model 4 and on an unused
+# learning rate. We have not tested whether this accounts for any difference above.

@@ -45,7 +45,8 @@ chapter.results("recovered-*", compact=True)
 #
 # In Model D nothing is learnt. Its $\alpha$ then does nothing, and its choices depend on $\beta$ and $\eta$ only
 # through the product $\beta(\eta - 0.5)$. No amount of data could recover all three, which accounts for the failure
-# that the paper reports.
+# that the paper reports. Our rule for the smallest correlation is two-sided, so recovering better than the paper
+# did also counts as differing.
 
 # %%
 chapter.show("fig5")

@@ -38,7 +38,7 @@ chapter.results("freq-*")
 # ## Ratings
 #
 # Ratings are a real check, since they are not used in the fit. But the model has none, so we make ours from the
-# true final values plus noise, and they agree by construction.
+# true final values plus noise, and they follow those values by construction.
 
 # %%
 chapter.show("fig6c")

@@ -132,11 +132,14 @@ chapter.exhibit(
 )
 say(f"""
     The shuffled trials keep {(chance - losses.mean()) / (chance - as_run["loss"].sum()):.0%} of the model's gain
-    over chance. Their loss runs from {losses.min():,.0f} to {losses.max():,.0f}, and
+    over chance. Their negative log likelihood runs from {losses.min():,.0f} to {losses.max():,.0f},
+    so any single shuffle is a rough guide.
     {(losses <= as_run["loss"].sum()).sum()} of the {len(losses)} shuffles fit as well as the true order.
 """)
 
 # %% [markdown]
+# A lower $\alpha$ can be made up by a higher $\beta$, which is why the median rate moves with the limit on $\beta$.
+#
 # ## The paper's own method
 #
 # The hierarchical fit can be put to the same test.

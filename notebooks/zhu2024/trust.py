@@ -63,7 +63,7 @@ def printed(name, field="value"):
 def draw_tests(table):
     figure, axes = drawing.panels(height=3.6)
     for name in tests:
-        axes.hist(table[name], bins=np.arange(-14, 14.1, 0.5), alpha=0.8, label=name)
+        axes.hist(table[name], bins=20, alpha=0.8, label=name)
     axes.axvline(
         printed("final-hp-vs-n1"),
         color="black",
@@ -80,7 +80,8 @@ chapter.exhibit("ranking-alone", tests, draw_tests, source="simulated", caption=
 ranked, fair = (tests[name] for name in tests)
 say(f"""
     In {(ranked <= printed("final-hp-vs-n1")).mean():.0%} of {len(tests)} simulated studies, N1 beats HP at least as
-    clearly as in the paper. In the like-for-like test HP is ahead in {(fair > 0).mean():.0%} of them.
+    clearly as in the paper. In the like-for-like test HP is ahead in {(fair > 0).mean():.0%} of them, as it should
+    be: these people give HP a head start, and the ranked test hides it.
 """)
 
 # %% [markdown]
@@ -117,7 +118,8 @@ say(f"""
 #
 # We calibrate each cohort so that fitting Model 2 to it gives the paper's ranges of $\alpha$, $\beta$ and $\eta$,
 # and its mean and t value for $\eta$. The truncated normal shape is the paper's. The true spread of $\alpha$ is
-# **guessed**, since the fit pools it so strongly. So is everything about the reward task and the ratings.
+# **guessed**, since the fit pools it so strongly; the rival has no $\alpha$, so its two rows are one cohort.
+# So is everything about the reward task and the ratings.
 
 # %% tags=["remove-input"]
 chapter.cohorts()
@@ -131,7 +133,7 @@ chapter.cohorts()
 # | How a person's posterior is summarised | By its mean |
 # | What its effect size $d$ divides by | The root of the two conditions' averaged variance |
 # | Which tests form one family for Holm's method | A shape against all the ranked novel shapes |
-# | Whether Models A to D keep an unused $\alpha$ | They do, as its figure of their recovery implies |
+# | Whether Models A to D keep an unused $\alpha$ | They do |
 #
 # The paper uses one learning rate for chosen and rejected shapes. The model `two-rates` gives each its own.
 #

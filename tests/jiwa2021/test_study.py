@@ -128,3 +128,10 @@ def test_real_ratings_give_the_known_weights(real_data):
     assert fit.run["converged"] and fit.run["models"]["no-agency"]["likelihood"] == "censored"
     weights = fit.group.set_index("parameter").loc[["beta_w_mean", "beta_u_mean"]]
     assert ((weights["low"] < [1.54, 0.62]) & (weights["high"] > [1.54, 0.62])).all()  # by least squares
+
+
+def test_a_shift_is_predicted_without_naming_its_model():
+    cells = pd.DataFrame({"p_win": [0.2, 0.4, 0.6, 0.8], "agency": 1})
+    given = {"phi": 1, "beta_w": 2, "beta_u": 1, "beta_prob": 0.1}
+    expected = [oracle.mean_bid(p, 1, "probability-shifted", **given) for p in cells["p_win"]]
+    np.testing.assert_allclose(STUDY.predict(cells, given), expected)

@@ -122,7 +122,10 @@ def test_someone_who_always_presses_left_is_named(tables):
         ("\na,1,x,y,left\n", "row 2, column 'chosen': 'left' is neither of the trial's two items"),
         ("\na,1,x,x,x\n", "row 2, column 'right': 'x' is shown on both sides"),
         (",task\na,1,x,y,x,IDM\n", "row 2, column 'task': 'IDM' is not preference or reward"),
-        (",task\na,1,x,y,x,reward\n", "row 2, column 'task': 'reward' trials need a 1 or 0"),
+        (
+            ",task,reward\na,1,x,y,x,reward,\na,2,x,y,x,reward,1\n",
+            "row 2, column 'task': 'reward' trials need a 1 or 0",
+        ),
         (",left_kind\na,1,x,y,x,high\n", "column 'left_kind': 'high' is given for one side only"),
         (
             ",left_kind,right_kind\na,1,x,y,x,high,low\na,2,x,z,x,low,novel\n",
@@ -139,3 +142,11 @@ def test_a_table_that_contradicts_itself_is_refused(tmp_path, text, message):
 def test_models_of_different_tasks_are_not_compared(tables):
     with pytest.raises(ownsake.InputError, match="different tasks"):
         STUDY.fit(tables["trials"], ["model-2", "reward-chosen"])
+
+
+def test_estimates_are_predicted_under_the_model_that_gave_them(tables):
+    trials = tables["trials"]
+    estimates = STUDY.fit(trials, "model-3", fixed=PERSON).estimates("model-3")
+    np.testing.assert_array_equal(STUDY.predict(trials, estimates), STUDY.predict(trials, PERSON, "model-3"))
+    with pytest.raises(ownsake.InputError, match="model-2 does not have all of eta_low"):
+        STUDY.predict(trials, {"eta_low": 0.1}, "model-2")

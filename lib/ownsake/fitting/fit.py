@@ -65,7 +65,11 @@ def fit_models(
             "scored": len(request.trials),
             "missed": int(task[study.response].isna().sum()),
         },
-        "flagged": flagged,
+        "flagged": {
+            who: f"{why}, and is fitted although the paper would leave them out"
+            for who, why in study.excluded(trials, design).items()
+        }
+        | flagged,
     }
     run["versions"] |= found.run.pop("versions", {})
     marked = {

@@ -13,9 +13,10 @@ from ownsake.declaration import Hierarchical, Model, Setup
 from ownsake.errors import InputError, require_number
 from ownsake.fitting import evidence
 from ownsake.fitting.evidence import SCALES, Score
+from ownsake.fitting.identification import unidentified
 from ownsake.fitting.nuts import Effort
 from ownsake.fitting.record import Fit, Request, stack
-from ownsake.fitting.sampling import Draws, sample_until_converged
+from ownsake.fitting.sampling import MOST_VALUES, Draws, sample_until_converged
 
 if TYPE_CHECKING:
     from ownsake.verbs import Study
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 OPTIONS = ("chains", "tune", "draws", "retries")
 CRITERIA = SCALES
 RETRIES = 2
-MOST_VALUES = 250_000_000  # of one model's draws, which is 2 GB
 SUMMARY_COLUMNS = ["estimate", "standard_error", "low", "high", "r_hat", "ess_bulk"]
 
 
@@ -105,29 +105,32 @@ def fit(study: Study, request: Request, **effort: Any) -> Fit:
             **(draws.diagnostics() if draws else {"converged": True}),
         }
         converged = record["converged"]
+        record["unidentified"] = vague = unidentified(sampler.setup)
+        flags = {
+            name: "unidentified" * (name in vague) if converged else "not converged"
+            for name in model.parameters
+        }
+        flags |= dict.fromkeys(request.fixed, "fixed")
         for name in request.criteria:
             score, diagnostics = sampler.score(name, draws)
+            score = score._replace(note="; ".join(filter(None, [score.note, _vague(vague)])))
             ranked[name][model.name] = score, converged and diagnostics["converged"]
             if name == "wbic":
                 record |= {"wbic": diagnostics, "converged": converged and diagnostics["converged"]}
         records[model.name] = record | {
             "priors": {name: _describe(p) for name, p in sampler.setup.priors.items()}
         }
-        parameters.append(_people_rows(model, draws, request))
-        group.append(_group_rows(model, draws))
+        parameters.append(_people_rows(model, draws, request, flags))
+        group.append(_group_rows(model, draws, flags))
         scores.append(_score_rows(sampler, draws, converged))
         if draws:
             posterior[model.name] = _data_tree(draws, request.people)
-    failed = [name for name, record in records.items() if not record["converged"]]
     run = {
         "method": "NUTS",
         "versions": {"nutpie": version("nutpie")},
         "models": records,
-        "converged": not failed,
-        "warnings": [
-            f"Model {name} has NOT CONVERGED. Do not use its estimates; it is not ranked. More draws may help."
-            for name in failed
-        ],
+        "converged": all(record["converged"] for record in records.values()),
+        "warnings": _warnings(records),
     }
     return Fit(stack(parameters), stack(scores), compare(ranked), run, stack(group), posterior)
 
@@ -163,11 +166,26 @@ def _describe(prior: Any) -> dict[str, Any]:
     return stated | {"bounds": [limit if np.isfinite(limit) else None for limit in prior.bounds]}
 
 
-def _flag(draws: Draws | None) -> str:
-    return "not converged" if draws and not draws.converged else ""
+def _vague(names: list[str]) -> str:
+    return f"these trials cannot identify {', '.join(names)}" if names else ""
 
 
-def _people_rows(model: Model, draws: Draws | None, request: Request) -> dict[str, Any]:
+def _warnings(records: dict[str, dict[str, Any]]) -> list[str]:
+    warnings = [warning for record in records.values() for warning in record.get("warnings", [])]
+    for name, record in records.items():
+        if not record["converged"]:
+            which = "its WBIC run has" if not record.get("wbic", {}).get("converged", True) else "it has"
+            warnings.append(f"Model {name}: {which} NOT CONVERGED, so it is not ranked. More draws may help.")
+        if record["unidentified"]:
+            warnings.append(
+                f"Model {name}: {_vague(record['unidentified'])}, so it may be no different from another."
+            )
+    return list(dict.fromkeys(warnings))
+
+
+def _people_rows(
+    model: Model, draws: Draws | None, request: Request, flags: dict[str, str]
+) -> dict[str, Any]:
     people, names = len(request.people), model.parameters
     numbers = np.full((len(SUMMARY_COLUMNS), people, len(names)), np.nan)
     for index, name in enumerate(names):
@@ -180,9 +198,7 @@ def _people_rows(model: Model, draws: Draws | None, request: Request) -> dict[st
         "participant": request.people.to_numpy().repeat(len(names)),
         "parameter": np.tile(np.array(names, object), people),
         **dict(zip(SUMMARY_COLUMNS, numbers.reshape(len(numbers), -1), strict=True)),
-        "flag": np.tile(
-            np.array(["fixed" if name in request.fixed else _flag(draws) for name in names], object), people
-        ),
+        "flag": np.tile(np.array([flags[name] for name in names], object), people),
     }
 
 
@@ -196,7 +212,7 @@ def _group_quantities(draws: Draws | None) -> dict[str, int]:
     }
 
 
-def _group_rows(model: Model, draws: Draws | None) -> dict[str, Any]:
+def _group_rows(model: Model, draws: Draws | None, flags: dict[str, str]) -> dict[str, Any]:
     quantities = _group_quantities(draws)
     numbers = (
         np.array(draws.summary)[:, list(quantities.values())]
@@ -207,7 +223,7 @@ def _group_rows(model: Model, draws: Draws | None) -> dict[str, Any]:
         "model": np.full(len(quantities), model.name, object),
         "parameter": np.array(list(quantities), object),
         **dict(zip(SUMMARY_COLUMNS, numbers, strict=True)),
-        "flag": np.full(len(quantities), _flag(draws), object),
+        "flag": np.array([flags[name.rpartition("_")[0]] for name in quantities], object),
     }
 
 

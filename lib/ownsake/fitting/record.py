@@ -61,7 +61,9 @@ class Fit:
             rows["parameter"].unique(),
             pd.Index(self.scores["participant"].unique(), name="participant"),
         )
-        return pd.DataFrame(rows["estimate"].to_numpy().reshape(len(people), len(names)), people, names)
+        table = pd.DataFrame(rows["estimate"].to_numpy().reshape(len(people), len(names)), people, names)
+        table.attrs["model"] = model  # for `predict`, since models share the names of parameters
+        return table
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the tables as CSV and the record of the run as JSON."""

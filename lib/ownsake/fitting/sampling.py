@@ -13,6 +13,7 @@ from ownsake.fitting.nuts import Effort, sample
 
 WORST_R_HAT = 1.01
 FEWEST_EFFECTIVE = 400
+MOST_VALUES = 250_000_000  # in one model's draws, which is 2 GB
 MOST_DIVERGENT = 0.001  # as a share of the draws
 CENTRE_ABOVE = 4  # the variance between people's means, over that within their posteriors
 CAREFUL = (0.92, 0.98, 0.995)  # the target acceptance of each further try
@@ -32,7 +33,7 @@ class Draws:
 
     def places(self, parameter: str) -> tuple[slice, slice]:
         """Where a parameter's people are among the quantities, and where its mean and SD are."""
-        return _places(self.setup)[parameter]
+        return places_of(self.setup)[parameter]
 
     @property
     def divergences(self) -> int:
@@ -60,7 +61,7 @@ class Draws:
     def inputs(self, person: int) -> np.ndarray:
         """One person's kernel inputs [draw, input]."""
         points = np.tile(self.setup.held, (self.log_likelihood.size, 1))
-        for name, (people, _) in _places(self.setup).items():
+        for name, (people, _) in places_of(self.setup).items():
             points[:, list(self.setup.slots[name])] = self.values[people][person].reshape(-1, 1)
         return points
 
@@ -82,10 +83,11 @@ def sample_until_converged(
         if draws.converged or tries > retries:
             break
         setup = setup._replace(priors={name: _recentred(draws, name) for name in setup.priors})
-        accept = CAREFUL[min(tries, len(CAREFUL)) - 1] if draws.diverged else effort.target_accept
-        effort = replace(
-            effort, tune=2 * first.tune, draws=min(tries + 1, 3) * first.draws, target_accept=accept
+        longer = max(
+            first.draws, min(min(tries + 1, 3) * first.draws, MOST_VALUES // (posterior.size * first.chains))
         )
+        accept = CAREFUL[min(tries, len(CAREFUL)) - 1] if draws.diverged else effort.target_accept
+        effort = replace(effort, tune=2 * first.tune, draws=longer, target_accept=accept)
     return draws
 
 
@@ -98,7 +100,7 @@ def make_posterior(setup: Setup, temper: float = 1) -> Any:
     return load_kernel(__package__).Posterior(setup.likelihood, levels, setup.held, temper)
 
 
-def _places(setup: Setup) -> dict[str, tuple[slice, slice]]:
+def places_of(setup: Setup) -> dict[str, tuple[slice, slice]]:
     places, first = {}, 0
     for name, prior in setup.priors.items():
         middle = first + setup.likelihood.people

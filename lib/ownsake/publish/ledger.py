@@ -72,6 +72,11 @@ def ledger_row(
     if role == "calibrated" and evidence.repeats is not None:
         spread = {name: summarise(evidence.repeats)[name] for name in ("value", "low", "high")}
         return row | spread | {"repeats": len(evidence.repeats), "verdict": "counts as no evidence"}
+    if role == "assumed" and once and result.conclusion and not result.conclusion.holds(once):
+        return row | {
+            "value": once.value,
+            "verdict": "built in, so no evidence; this study misses the conclusion",
+        }
     if role in ("calibrated", "assumed") and once:
         return row | {
             "value": once.value,

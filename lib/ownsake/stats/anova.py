@@ -56,6 +56,8 @@ def rm_anova(cells: pd.DataFrame, *effect: str, correct: bool = True) -> Statist
         n=people,
         note=note,
     )
+    if df == 1:  # sphericity cannot fail
+        return result
     if correct:
         return result.noting("Greenhouse-Geisser corrected")
     corrected = fdtrc(df * epsilon, df * epsilon * (people - 1), f_ratio)

@@ -68,6 +68,8 @@ def play(
 
 
 def predict(study: Study, trials: pd.DataFrame, parameters: Given, model: str | None) -> np.ndarray:
+    if not isinstance(parameters, Mapping | pd.DataFrame):
+        raise InputError("The parameters must be a mapping or a table, such as fit.estimates(model).")
     conditions = check_conditions(study.layout(), trials)
     person, people = np.zeros(len(trials), np.int64), 1
     if isinstance(parameters, pd.DataFrame):
@@ -83,7 +85,7 @@ def predict(study: Study, trials: pd.DataFrame, parameters: Given, model: str | 
     elif study.layout().learning:
         person, names = pd.factorize(conditions["participant"])
         people = len(names)
-    wanted, expected = study.model(model or study.cohorts.paper.model), np.empty(len(trials))
+    wanted, expected = _model_for(study, parameters, model), np.empty(len(trials))
     values = checked_values(study, parameters, people)
     expected[conditions.index] = study.expect(conditions, person, wanted, values, study.design())
     return expected
@@ -124,6 +126,18 @@ def checked_values(study: Study, given: Given, people: int) -> Values:
         for extreme in (values[parameter.name].min(), values[parameter.name].max()):
             require_number(parameter.name, extreme, *parameter.domain)
     return values
+
+
+def _model_for(study: Study, parameters: Given, name: str | None) -> Model:
+    """The model named, or that gave these estimates; else the first to have them, from the paper's best on."""
+    named = name or getattr(parameters, "attrs", {}).get("model")
+    candidates = [study.model(named)] if named else [study.model(study.cohorts.paper.model), *study.models]
+    for model in candidates:
+        if set(parameters) <= set(model.parameters):
+            return model
+    raise InputError(
+        f"{'Model ' + named + ' does not have' if named else 'No model has'} all of {', '.join(parameters)}."
+    )
 
 
 def _draw_cohort(

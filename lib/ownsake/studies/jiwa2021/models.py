@@ -127,12 +127,17 @@ def setup(
     priors = {name: prior for name, prior in priors.items() if name in model.parameters}
     slots = {name: (INPUTS.index(name),) for name in priors}
     on_a_limit = np.isin(bids, [design.lowest_bid, design.highest_bid]).mean()
+    record: dict[str, Any] = {"likelihood": likelihood, "share_on_a_limit": on_a_limit}
+    if bids.max() - design.lowest_bid <= design.span / 4:
+        record["warnings"] = [
+            f"No bid is above {bids.max():g}. If your scale ends there, set the design constant 'highest_bid'."
+        ]
     return Setup(
         kernel,
         priors,
         slots,
         np.zeros(len(INPUTS)),
-        {"likelihood": likelihood, "share_on_a_limit": on_a_limit},
+        record,
     )
 
 

@@ -37,7 +37,7 @@ from ownsake.workflows.sample import Sample
 
 COLOURS = {"HP": ORANGE, "LP": BLUE}
 FREQUENCY, VALUE = "Share of showings chosen", "Value under Model 2"
-SYMBOLS = {"alpha": "α", "beta": "β", "eta": "η", "eta_high": "η HP", "eta_low": "η LP"}
+SYMBOLS = {"alpha": "α", "beta": "β", "eta": "η"}
 REWARD_MODELS = {"reward-chosen": "Chosen only", "reward-both": "Both updated"}
 
 
@@ -102,9 +102,9 @@ def draw_recovery(table: pd.DataFrame) -> Figure:
             row, ("alpha", "beta", "eta"), (0.8, 20, 1), strict=True
         ):
             titles: list[str] = []
-            for parameter, people in rows[
-                rows["parameter"].str.startswith(name)
-            ].groupby("parameter"):
+            for _, people in rows[rows["parameter"].str.startswith(name)].groupby(
+                "parameter"
+            ):
                 axes.scatter(
                     people["true"],
                     people["fitted"],
@@ -112,11 +112,9 @@ def draw_recovery(table: pd.DataFrame) -> Figure:
                     marker="^" if titles else "o",
                     clip_on=False,
                 )
-                titles.append(
-                    f"{SYMBOLS[parameter]}: r = {people['true'].corr(people['fitted']):.2f}"
-                )
+                titles.append(f"{people['true'].corr(people['fitted']):.2f}")
             axes.set(xlim=(0, most), ylim=(0, most), xticks=[0, most], yticks=[0, most])
-            axes.set_title("\n".join(titles), size=11)
+            axes.set_title(f"{SYMBOLS[name]}: r = {', '.join(titles)}", size=11)
             drawing.identity_line(axes)
         row[0].set_ylabel(f"Model {model[-1].upper()}, fitted")
     grid[-1, 1].set_xlabel("True value")
@@ -347,7 +345,7 @@ EXHIBITS = {
         "1",
     ),
     "fig2": Exhibit(
-        "Parameter recovery for Models 1 to 4.",
+        "Parameter recovery for Models 1 to 4. In Model 4, circles are HP's η and triangles LP's.",
         partial(recovery, models=STARTING_VALUES),
         draw_recovery,
         simulates=True,

@@ -15,6 +15,7 @@ from ownsake.studies.zhu2024.task import (
     chose_left,
     item_kinds,
     number_items,
+    rewards,
     schedule,
 )
 
@@ -79,7 +80,7 @@ def replay(
     luck = np.where(
         trials["chosen"].isna(), np.nan, np.where(chose_left(trials), -1.0, 2.0)
     )
-    paid = trials[["reward", "reward"]].to_numpy() if model.task == "reward" else None
+    paid = np.column_stack([rewards(trials)] * 2) if model.task == "reward" else None
     return walk(trials, person, model, values, luck, paid)
 
 

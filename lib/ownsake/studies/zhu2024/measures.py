@@ -29,7 +29,7 @@ def preferences(sample: Sample) -> pd.DataFrame:
 @remembered
 def reward_trials(sample: Sample) -> pd.DataFrame:
     """The answered trials of the reward task, with each one's pair and pick."""
-    sample.require("task", "left_p_reward", "right_p_reward")
+    sample.require("task", "reward", "left_p_reward", "right_p_reward")
     rows = answered_rows(
         sample.study, sample.trials, sample.study.model("reward-chosen")
     )
@@ -112,7 +112,7 @@ def holm_family(
     tests = [stats.paired_t(means[first], means[second]) for first, second in pairs]
     return {
         pair: replace(test, p=p, effects=dict(sorted(test.effects.items()))).noting(
-            f"Holm-adjusted over {len(pairs)} tests"
+            f"Holm-adjusted over {len(pairs)} tests" * (len(pairs) > 1)
         )
         for pair, test, p in zip(
             pairs, tests, stats.holm([test.p for test in tests]), strict=True

@@ -15,6 +15,7 @@ from ownsake.studies.zhu2024.task import (
     chose_left,
     item_kinds,
     number_items,
+    rewards,
 )
 
 PARAMETERS = (
@@ -147,9 +148,7 @@ def setup(
     pairs = np.where(
         chose_left(trials).to_numpy()[:, np.newaxis], shown, shown[:, ::-1]
     )
-    outcome = (
-        trials["reward"].to_numpy() if model.task == "reward" else np.ones(len(trials))
-    )
+    outcome = rewards(trials) if model.task == "reward" else np.ones(len(trials))
     kinds = item_kinds(trials, shown)
     likelihood = _lay_out(person, owner, pairs, outcome, kinds, updated_kinds(model))
 

@@ -170,10 +170,10 @@ def against_ranks(
     )
 
 
-def near_printed(name: str, tolerance: float) -> Conclusion:
+def near_printed(name: str, tolerance: float, what: str = "it") -> Conclusion:
     printed = stored.printed_number(STUDY, name)
     return Conclusion(
-        f"it is within {tolerance:g} of the printed value",
+        f"{what} is within {tolerance:g} of the printed value",
         lambda found: abs(found.value - printed) <= tolerance,
     )
 
@@ -211,7 +211,9 @@ def recovery_results() -> dict[str, Result]:
     for stem, compute in extremes.items():
         for end in ENDS:
             rule = near_printed(
-                f"{stem}-{end}", 0.15 * RECOVERY["beta" if "beta" in stem else "eta"][2]
+                f"{stem}-{end}",
+                0.15 * RECOVERY["beta" if "beta" in stem else "eta"][2],
+                "β" if "beta" in stem else "α or η",
             )
             results[f"{stem}-{end}"] = Result(
                 partial(compute, end=end), None, rule, slow=stem.startswith("recovered")

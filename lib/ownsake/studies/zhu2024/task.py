@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ownsake.declaration import Column, Layout, constant
-from ownsake.errors import InputError, require_number
+from ownsake.errors import InputError, NotComputableError, require_number
 from ownsake.trials.checking import KEY_COLUMNS, trial_layout
 
 KINDS = ("high", "low", "novel")
@@ -112,6 +112,12 @@ def chose_left(trials: pd.DataFrame) -> pd.Series:
     return trials["chosen"] == trials["left"]
 
 
+def rewards(trials: pd.DataFrame) -> np.ndarray:
+    if "reward" not in trials:
+        raise NotComputableError("The reward task's models need the column 'reward'.")
+    return trials["reward"].to_numpy()
+
+
 def faults(trials: pd.DataFrame) -> Iterator[tuple[pd.Series, str, str]]:
     answered = trials["chosen"].notna()
     yield trials["left"] == trials["right"], "right", "is shown on both sides."
@@ -127,12 +133,9 @@ def faults(trials: pd.DataFrame) -> Iterator[tuple[pd.Series, str, str]]:
             "task",
             f"is not {' or '.join(TASKS)}. Map yours with --value.",
         )
-        unpaid = trials["reward"].isna() if "reward" in trials else True
-        yield (
-            (trials["task"] == "reward") & answered & unpaid,
-            "task",
-            "trials need a 1 or 0 in column 'reward'.",
-        )
+        if "reward" in trials:
+            unpaid = (trials["task"] == "reward") & answered & trials["reward"].isna()
+            yield unpaid, "task", "trials need a 1 or 0 in column 'reward'."
     given = [side for side in ("left", "right") if f"{side}_kind" in trials]
     if len(given) == 1:
         yield (
