@@ -9,7 +9,7 @@ from setuptools import Extension, find_packages, setup
 
 WINDOWS = platform.system() == "Windows"
 # The last two flags let loops with comparisons vectorise, and change no result.
-FLAGS = ["/O2"] if WINDOWS else ["-O3", "-g0", "-fno-trapping-math", "-fno-math-errno"]
+FLAGS = ["/O2"] if WINDOWS else ["-O3", "-g0", "-funroll-loops", "-fno-trapping-math", "-fno-math-errno"]
 INSTRUCTION_SETS: dict[str, list[str]] = {"portable": []}
 if platform.machine() == "x86_64":
     INSTRUCTION_SETS["avx2"] = ["-mavx2", "-mfma"]

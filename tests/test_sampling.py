@@ -13,7 +13,7 @@ from scipy import stats
 import ownsake
 from jiwa2021 import oracle
 from ownsake.cli import main
-from ownsake.fitting import evidence
+from ownsake.fitting import evidence, sampling
 from ownsake.fitting.diagnostics import error_of_mean, summarise
 from ownsake.fitting.evidence import Score
 from ownsake.fitting.hierarchical import compare
@@ -237,3 +237,15 @@ def test_an_unidentified_parameter_is_flagged_in_every_table(bids):
 def test_someone_the_paper_would_exclude_is_named(bids):
     odd = bids.assign(confidence=bids["confidence"].mask(bids["participant"] == "sim1-02", 5))
     assert "misjudged" in STUDY.fit(odd, MODEL, **HOPELESS).run["flagged"]["sim1-02"]
+
+
+def test_a_run_that_is_nearly_there_is_kept_and_lengthened(bids, monkeypatch):
+    monkeypatch.setattr(sampling, "FEWEST_EFFECTIVE", 10**9)
+    monkeypatch.setattr(sampling, "MOST_DIVERGENT", 1)
+    monkeypatch.setattr(sampling, "NEARLY", 2)
+    once, twice = (
+        STUDY.fit(bids, "no-agency", criteria=[], draws=200, retries=retries).posterior["no-agency"].posterior["phi"]
+        for retries in (0, 1)
+    )
+    assert twice.sizes["draw"] == 400 and once.equals(twice[:, :200])
+    assert not np.array_equal(twice[:, :200], twice[:, 200:])

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ownsake.fitting.kernels import load_kernel
 from ownsake.fitting.nuts import Effort, sample
 
 WORST_R_HAT = 1.01
+NEARLY = 1.03
 FEWEST_EFFECTIVE = 400
 MOST_VALUES = 250_000_000  # in one model's draws, which is 2 GB
 MOST_DIVERGENT = 0.001  # as a share of the draws
@@ -69,26 +71,34 @@ class Draws:
 def sample_until_converged(
     setup: Setup, temper: float, effort: Effort, retries: int, seed: int, workers: int, label: str
 ) -> Draws:
-    """Each further try is longer, takes smaller steps, and uses the coordinates that the last one suggests."""
+    """A run that is nearly there is lengthened by another like it. Any other is replaced by a longer one, in the
+    coordinates that it suggests, and with smaller steps if it diverged.
+    """
     seeds = np.random.default_rng([seed, zlib.crc32(label.encode())]).integers(2**63, size=retries + 1)
-    first = effort
+    first, kept = effort, None
     for tries, chain_seed in enumerate(seeds.tolist(), 1):
         posterior = make_posterior(setup, temper)
-
-        def start(seed: int, size: int = posterior.size) -> np.ndarray:
-            return np.random.default_rng(seed).uniform(-1, 0.5, size)
-
-        values, statistics = sample(posterior, start, effort, chain_seed, workers, label)
-        draws = Draws(setup, values[:-1], values[-1], statistics, summarise(values[:-1]), effort, tries)
+        chains = sample(posterior, partial(_starting_point, posterior.size), effort, chain_seed, workers, label)
+        chains = kept.followed_by(chains) if kept else chains
+        values, total = chains.draws[:-1], replace(effort, draws=chains.draws.shape[2])
+        draws = Draws(setup, values, chains.draws[-1], chains.statistics, summarise(values), total, tries)
         if draws.converged or tries > retries:
             break
-        setup = setup._replace(priors={name: _recentred(draws, name) for name in setup.priors})
-        longer = max(
-            first.draws, min(min(tries + 1, 3) * first.draws, MOST_VALUES // (posterior.size * first.chains))
-        )
-        accept = CAREFUL[min(tries, len(CAREFUL)) - 1] if draws.diverged else effort.target_accept
-        effort = replace(effort, tune=2 * first.tune, draws=longer, target_accept=accept)
+        room = MOST_VALUES // (posterior.size * first.chains)
+        nearly = not draws.diverged and draws.summary.r_hat.max() < NEARLY and 2 * total.draws <= room
+        kept = chains if nearly else None
+        if nearly:
+            effort = total
+        else:
+            setup = setup._replace(priors={name: _recentred(draws, name) for name in setup.priors})
+            accept = CAREFUL[min(tries, len(CAREFUL)) - 1] if draws.diverged else effort.target_accept
+            longer = max(first.draws, min(min(tries + 1, 3) * first.draws, room))
+            effort = replace(effort, tune=2 * first.tune, draws=longer, target_accept=accept)
     return draws
+
+
+def _starting_point(size: int, seed: int) -> np.ndarray:
+    return np.random.default_rng(seed).uniform(-1, 0.5, size)
 
 
 def make_posterior(setup: Setup, temper: float = 1) -> Any:

@@ -1,7 +1,7 @@
 """The learner of Zhu et al. (2024): its likelihood, and the same learner making choices.
 
 Given the choices, an item's value depends only on what happened at its own showings. So the likelihood lays
-a person's items out in groups of LANES, with a row for each successive showing, and learns all of a group at
+a person's items out in groups of ITEMS, with a row for each successive showing, and learns all of a group at
 once. A showing is one place in that layout, and a trial is a pair of places. The gradient runs the rows
 backward, so its cost is linear however often an item is shown.
 """
@@ -11,20 +11,22 @@ import numpy as np
 from libc.math cimport NAN, exp, fabs, log
 from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free, malloc
+from libc.string cimport memset
 
 from ownsake.fitting.group cimport GroupLikelihood
 from ownsake.fitting.lanes cimport LANES, lane_exp, lane_log
 
-WIDTH = LANES
+cdef enum:
+    ITEMS = 2 * LANES  # two vectors, so that one can work while the other waits for its last row
+
+WIDTH = ITEMS
 
 cdef enum:  # in the order of models.INPUTS
     ALPHA_CHOSEN, ALPHA_REJECTED, BETA, START_HIGH, START_LOW, START_NOVEL, INPUTS
 
-ctypedef struct Row:  # one showing of each item in a group; all zero where an item has run out
-    double chosen[LANES]  # 1 if it was chosen and is updated
-    double rejected[LANES]
-    double target[LANES]
-    double side[LANES]  # +1 if chosen, -1 if rejected
+ctypedef struct Row:  # one showing of each item in a group
+    double side[ITEMS]  # +1 if it was chosen and -1 if rejected; 0 if it is not updated, or has run out
+    double target[ITEMS]
 
 ctypedef struct Pair:
     int32_t chosen
@@ -36,11 +38,14 @@ cdef inline double learn(double value, double rate, double target) noexcept nogi
     return value + rate * (target - value)
 
 
+cdef inline double rate_of(double side, double alpha_chosen, double alpha_rejected) noexcept nogil:
+    return (alpha_chosen + alpha_rejected) / 2 * fabs(side) + (alpha_chosen - alpha_rejected) / 2 * side
+
+
 cdef class Likelihood(GroupLikelihood):
     """Built by models.likelihood, which describes the arrays. Places and trials count from a person's first."""
 
     cdef const double[:, :, ::1] rows
-    cdef const int32_t[:, ::1] trial_at
     cdef const int32_t[:, ::1] kinds
     cdef const int32_t[:, ::1] pairs
     cdef const int64_t[::1] first_row
@@ -48,82 +53,89 @@ cdef class Likelihood(GroupLikelihood):
     cdef const int64_t[::1] first_trial
     cdef Py_ssize_t most_places, most_trials
 
-    def __init__(self, rows, trial_at, kinds, pairs, first_row, first_group, first_trial):
+    def __init__(self, rows, kinds, pairs, first_row, first_group, first_trial):
         super().__init__(len(first_trial) - 1, INPUTS)
-        places, trials = np.diff(first_row[first_group]) * LANES, np.diff(first_trial)
-        if (rows.shape != (first_row[len(kinds)], 4, LANES) or trial_at.shape != (len(rows), LANES)
-                or kinds.shape != (first_group[self.people], LANES) or pairs.shape != (trials.sum(), 2)
-                or min(pairs.min(), trial_at.min(), kinds.min(), trials.min() - 1, np.diff(first_row).min()) < 0
-                or (pairs.max(axis=1) >= places.repeat(trials)).any() or kinds.max() > 2
-                or (trial_at.ravel() >= trials.repeat(places)).any()):
+        places, trials = np.diff(first_row[first_group]) * ITEMS, np.diff(first_trial)
+        if (rows.shape != (first_row[len(kinds)], 2, ITEMS)
+                or kinds.shape != (first_group[self.people], ITEMS) or pairs.shape != (trials.sum(), 2)
+                or min(pairs.min(), kinds.min(), trials.min() - 1, np.diff(first_row).min()) < 0
+                or (pairs.max(axis=1) >= places.repeat(trials)).any() or kinds.max() > 2):
             raise ValueError("The layout of showings does not hold together.")
-        self.rows, self.trial_at, self.kinds, self.pairs = rows, trial_at, kinds, pairs
+        self.rows, self.kinds, self.pairs = rows, kinds, pairs
         self.first_row, self.first_group, self.first_trial = first_row, first_group, first_trial
         self.most_places, self.most_trials = places.max(), trials.max() + LANES
 
     cdef inline Py_ssize_t forward(self, Py_ssize_t person, const double* theta, double* values,
                                    double* gaps) noexcept nogil:
         """Fill in the value before each showing, and each trial's chosen less rejected. Returns the trials."""
-        cdef double value[LANES]
+        cdef double value[ITEMS]
         cdef double alpha_chosen = theta[<int>ALPHA_CHOSEN], alpha_rejected = theta[<int>ALPHA_REJECTED]
+        cdef double high = theta[<int>START_HIGH], low = theta[<int>START_LOW], novel = theta[<int>START_NOVEL]
         cdef Py_ssize_t trials = self.first_trial[person + 1] - self.first_trial[person], group, r, t, i
         cdef const Pair* pairs = <const Pair*>&self.pairs[self.first_trial[person], 0]
         cdef const Row* rows = <const Row*>&self.rows[0, 0, 0]
-        cdef Row row
+        cdef const int32_t* kinds
         cdef double* out = values
+        cdef Row row
         for group in range(self.first_group[person], self.first_group[person + 1]):
-            for i in range(LANES):
-                value[i] = theta[<int>START_HIGH + self.kinds[group, i]]
+            kinds = &self.kinds[group, 0]
+            for i in range(ITEMS):
+                value[i] = high * (kinds[i] == 0) + low * (kinds[i] == 1) + novel * (kinds[i] == 2)
             for r in range(self.first_row[group], self.first_row[group + 1]):
                 row = rows[r]
-                for i in range(LANES):
+                for i in range(ITEMS):
                     out[i] = value[i]
-                    value[i] = learn(value[i], alpha_chosen * row.chosen[i] + alpha_rejected * row.rejected[i],
-                                     row.target[i])
-                out += LANES
+                    value[i] = learn(value[i], rate_of(row.side[i], alpha_chosen, alpha_rejected), row.target[i])
+                out += ITEMS
         for t in range(trials):
             gaps[t] = values[pairs[t].chosen] - values[pairs[t].rejected]
         return trials
 
     cdef inline void backward(self, Py_ssize_t person, const double* theta, const double* values,
-                              const double* slopes, double* gradient) noexcept nogil:
+                              const double* slopes, double* by_place, double* gradient) noexcept nogil:
         """From the slope in each trial's gap to the gradient in the rates and starting values."""
-        cdef double later[LANES]  # the slope in the value after a showing
-        cdef double here[LANES]
-        cdef double by_chosen[LANES]
-        cdef double by_rejected[LANES]
+        cdef double later[ITEMS]  # the slope in the value after a showing
+        cdef double sums[<int>INPUTS][ITEMS]
         cdef double alpha_chosen = theta[<int>ALPHA_CHOSEN], alpha_rejected = theta[<int>ALPHA_REJECTED], by_rate
-        cdef Py_ssize_t group, r, i
-        cdef const Row* rows = <const Row*>&self.rows[0, 0, 0]
-        cdef const int32_t* trial_at = &self.trial_at[0, 0]
+        cdef Py_ssize_t trials = self.first_trial[person + 1] - self.first_trial[person], group, r, t, at, i
         cdef Py_ssize_t top = self.first_row[self.first_group[person]]
-        cdef Row row
-        for i in range(LANES):
-            by_chosen[i] = by_rejected[i] = 0
+        cdef const Pair* pairs = <const Pair*>&self.pairs[self.first_trial[person], 0]
+        cdef const Row* rows = <const Row*>&self.rows[0, 0, 0]
+        cdef const int32_t* kinds
+        memset(by_place, 0, (self.first_row[self.first_group[person + 1]] - top) * ITEMS * sizeof(double))
+        for t in range(trials):
+            by_rate = slopes[t]
+            by_place[pairs[t].chosen], by_place[pairs[t].rejected] = by_rate, -by_rate
+        for t in range(<int>INPUTS):
+            for i in range(ITEMS):
+                sums[t][i] = 0
         for group in range(self.first_group[person], self.first_group[person + 1]):
-            for i in range(LANES):
+            for i in range(ITEMS):
                 later[i] = 0
             for r in range(self.first_row[group + 1] - 1, self.first_row[group] - 1, -1):
-                row = rows[r]
-                for i in range(LANES):
-                    here[i] = slopes[trial_at[r * LANES + i]]
-                for i in range(LANES):
-                    by_rate = later[i] * (row.target[i] - values[(r - top) * LANES + i])
-                    by_chosen[i] += by_rate * row.chosen[i]
-                    by_rejected[i] += by_rate * row.rejected[i]
-                    later[i] = (later[i] * (1 - alpha_chosen * row.chosen[i] - alpha_rejected * row.rejected[i])
-                                + row.side[i] * here[i])
+                at = (r - top) * ITEMS
+                for i in range(ITEMS):
+                    by_rate = later[i] * (rows[r].target[i] - values[at + i])
+                    sums[<int>ALPHA_CHOSEN][i] += by_rate * (fabs(rows[r].side[i]) + rows[r].side[i]) / 2
+                    sums[<int>ALPHA_REJECTED][i] += by_rate * (fabs(rows[r].side[i]) - rows[r].side[i]) / 2
+                    later[i] = later[i] * (1 - rate_of(rows[r].side[i], alpha_chosen, alpha_rejected)) + by_place[at + i]
+            kinds = &self.kinds[group, 0]
+            for t in range(3):
+                for i in range(ITEMS):
+                    sums[<int>START_HIGH + t][i] += later[i] * (kinds[i] == <int32_t>t)
+        for t in range(<int>INPUTS):
             for i in range(LANES):
-                gradient[<int>START_HIGH + self.kinds[group, i]] += later[i]
-        for i in range(LANES):
-            gradient[<int>ALPHA_CHOSEN] += by_chosen[i]
-            gradient[<int>ALPHA_REJECTED] += by_rejected[i]
+                sums[t][i] += sums[t][i + LANES]
+            gradient[t] = 0
+            for i in range(LANES):
+                gradient[t] += sums[t][i]
 
     cdef double total(self, const double* inputs, double* gradient) noexcept nogil:
-        cdef double* values = <double*>malloc((self.most_places + self.most_trials) * sizeof(double))
+        cdef double* values = <double*>malloc((2 * self.most_places + self.most_trials) * sizeof(double))
         if not values:
             return NAN
-        cdef double* gaps = values + self.most_places
+        cdef double* by_place = values + self.most_places
+        cdef double* gaps = by_place + self.most_places
         cdef double theta[<int>INPUTS]
         cdef double slope[<int>INPUTS]
         cdef double linear[LANES]  # the sum of min(logit, 0), and then of everything
@@ -135,7 +147,7 @@ cdef class Likelihood(GroupLikelihood):
             linear[i], product[i] = 0, 1
         for person in range(self.people):
             for i in range(<int>INPUTS):
-                theta[i], slope[i] = inputs[i * self.stride + person], 0
+                theta[i] = inputs[i * self.stride + person]
             beta, trials = theta[<int>BETA], self.forward(person, theta, values, gaps)
             for i in range(LANES):
                 gaps[trials + i] = by_beta[i] = 0
@@ -154,7 +166,7 @@ cdef class Likelihood(GroupLikelihood):
                     for i in range(LANES):
                         linear[i], product[i] = linear[i] - lane_log(product[i]), 1
             fit += ((LANES - trials % LANES) % LANES) * log(2.0)  # the spare lanes were scored as coin flips
-            self.backward(person, theta, values, gaps, slope)
+            self.backward(person, theta, values, gaps, by_place, slope)
             for i in range(LANES):
                 slope[<int>BETA] += by_beta[i]
             for i in range(<int>INPUTS):

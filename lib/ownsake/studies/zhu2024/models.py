@@ -168,7 +168,7 @@ def setup(
             bounds=(0, design.largest_beta),
             polar=learns,
         ),
-        "eta": follows,
+        "eta": replace(follows, trade=7 * follows.trade),
     }
     priors = {name: kinds_of_prior[name.split("_")[0]] for name in model.parameters}
     slots = {
@@ -203,23 +203,14 @@ def _lay_out(
     row = first_row[group[pairs]] + _places_within(
         pairs.ravel(), pairs.ravel().argsort(kind="stable")
     ).reshape(-1, 2)
-    rows, trial_at = (
-        np.zeros((first_row[-1], 4, lanes)),
-        np.zeros((first_row[-1], lanes), np.int32),
-    )
-    rows[row, [0, 1], lane[pairs]] = updated[kinds[pairs]]
-    rows[row, 2, lane[pairs]] = np.column_stack([outcome, 1 - outcome])
-    rows[row, 3, lane[pairs]] = [1, -1]
-    trial_at[row, lane[pairs]] = (np.arange(len(person)) - first_trial[person])[
-        :, np.newaxis
-    ]
+    rows = np.zeros((first_row[-1], 2, lanes))
+    rows[row, 0, lane[pairs]] = updated[kinds[pairs]] * [1, -1]
+    rows[row, 1, lane[pairs]] = np.column_stack([outcome, 1 - outcome])
     group_kinds = np.zeros((len(depth), lanes), np.int32)
     group_kinds[group, lane] = kinds
     places = (row - first_row[first_group[person], np.newaxis]) * lanes + lane[pairs]
     return kernel.Likelihood(
-        rows,
-        trial_at,
-        group_kinds,
+        rows, group_kinds,
         places.astype(np.int32),
         first_row,
         first_group,
