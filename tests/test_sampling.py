@@ -244,7 +244,9 @@ def test_a_run_that_is_nearly_there_is_kept_and_lengthened(bids, monkeypatch):
     monkeypatch.setattr(sampling, "MOST_DIVERGENT", 1)
     monkeypatch.setattr(sampling, "NEARLY", 2)
     once, twice = (
-        STUDY.fit(bids, "no-agency", criteria=[], draws=200, retries=retries).posterior["no-agency"].posterior["phi"]
+        STUDY.fit(bids, "no-agency", criteria=[], draws=200, retries=retries)
+        .posterior["no-agency"]
+        .posterior["phi"]
         for retries in (0, 1)
     )
     assert twice.sizes["draw"] == 400 and once.equals(twice[:, :200])

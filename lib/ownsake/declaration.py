@@ -102,7 +102,7 @@ class Prior:
     mean: tuple[float, float] | None = None
     bounds: tuple[float, float] = (-math.inf, math.inf)
     centred: bool = False
-    polar: bool = False
+    magnitude: bool = False  # whether it is a size measured up from its lower bound
     partner: str | None = None
     trade: float = 0
 

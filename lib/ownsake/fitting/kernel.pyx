@@ -27,12 +27,14 @@ cdef enum:
 
 cdef double PARTNER_WEIGHT = 0.8  # a partner's effect levels off, so its spread counts for a little less
 
+cdef double TYPICAL_FACTOR = 5  # keeps the coordinates near 1, where the chains start
+
 cdef enum Kind:
     NORMAL, TRUNCATED, SCALE
 
 ctypedef struct Level:  # see declaration.Prior
     Kind kind
-    bint centred, uniform, polar
+    bint centred, uniform, magnitude
     double low, high, location, mean_scale, sd_scale
     uint64_t slots  # a bit for each of the kernel's inputs that this parameter fills
     Py_ssize_t first  # of its coordinates
@@ -42,7 +44,7 @@ ctypedef struct Level:  # see declaration.Prior
 ctypedef struct Population:
     double mean, sd, mean_stretch, sd_stretch  # a stretch is d value / d coordinate, here u or v
     double by_mean, by_sd  # of the log posterior
-    double u, v, by_u, by_v, sign, factor, factor_by_partner  # see set_population; these slopes are the prior's
+    double u, v, by_u, by_v, v_per_x, sign, factor, factor_by_partner  # see set_population; these slopes are the prior's
     double a, b, below, above, mass, density_a, density_b  # of the truncation, in standard units
 
 ctypedef struct People:  # arrays of `stride` for one level
@@ -73,9 +75,9 @@ cdef double set_population(const Level* level, const double* x, const double* pa
     The SD carries a sign, which only mirrors the people's scores. A sampler crosses zero far more easily than it
     climbs out of the long tail that a logarithm would give.
 
-    Under uniform priors, a partner's average a gives a factor of 1 + trade / a. Polar coordinates are a size,
-    which that factor multiplies, and the SD's share of it; they suit a mean that may lie near its lower bound.
-    Otherwise the factor divides u and v, and so draws the population toward the middle.
+    Under uniform priors, a magnitude with no partner has polar coordinates: a size, and the SD's share of it. A
+    partner's average a gives a factor of 1 + trade / a. That multiplies a magnitude's odds and SD, and draws any
+    other population toward the middle.
     """
     cdef double total, average, size, share, place, spread, span = level.high - level.low
     out.factor, out.factor_by_partner = 1, 0
@@ -83,16 +85,18 @@ cdef double set_population(const Level* level, const double* x, const double* pa
         if partner:
             average = max(lane_sum(partner, n) / n, 1e-100)
             out.factor, out.factor_by_partner = 1 + level.trade / average, -level.trade / (average * average)
-        if level.polar:  # u is the odds of the mean
-            size, share = exp(x[0]) * out.factor, tanh(x[1])
+        if level.magnitude and not partner:  # u is the odds of the mean
+            size, share = exp(x[0]), tanh(x[1])
             out.u, out.v = size * (1 - share * share), size * share
             place, out.mean_stretch, out.by_u = out.u / (1 + out.u), span / (1 + out.u) ** 2, -2 / (1 + out.u)
             total = log(size * size * (1 - share ** 4) / (1 + out.u) ** 2)
         else:  # u is its logit
-            out.u, out.v = x[0] / out.factor, x[1] / out.factor
+            out.v_per_x = out.factor / TYPICAL_FACTOR if level.magnitude else 1 / out.factor
+            out.u = x[0] + log(out.v_per_x) if level.magnitude else x[0] / out.factor
+            out.v = x[1] * out.v_per_x
             place = 1 / (1 + exp(-out.u))
             out.mean_stretch, out.by_u = span * place * (1 - place), 1 - 2 * place
-            total = log(place * (1 - place) / (out.factor * out.factor))
+            total = log(place * (1 - place) * out.v_per_x / (1 if level.magnitude else out.factor))
         spread = tanh(out.v)
         out.mean, out.sd_stretch, out.by_v = level.low + span * place, cosh(out.v) ** -2, -2 * spread
         total += log(out.sd_stretch)
@@ -119,12 +123,15 @@ cdef double population_gradient(const Level* level, const Population* g, const d
         gradient[0], gradient[1] = by_u, by_v
         return 0
     cdef double by_log_size = by_u * g.u + by_v * g.v + 2
-    if not level.polar:
+    if not level.magnitude:
         gradient[0], gradient[1] = by_u / g.factor, by_v / g.factor
         return -by_log_size * g.factor_by_partner / g.factor
+    if level.partner >= 0:
+        gradient[0], gradient[1] = by_u, by_v * g.v_per_x
+        return (by_u + by_v * g.v + 1) * g.factor_by_partner / g.factor
     share = tanh(x[1])
     gradient[0], gradient[1] = by_log_size, g.u * (by_v - 2 * share * by_u) - 4 * share ** 3 / (1 + share * share)
-    return by_log_size * g.factor_by_partner / g.factor
+    return 0
 
 
 cdef double set_scales(const Level* level, const double* x, Py_ssize_t n, People* p, double* terms) noexcept nogil:
@@ -239,15 +246,15 @@ cdef class Posterior:
                 raise ValueError("A level's partner must come before it, and its slots be the kernel's.")
             kind = {"normal": NORMAL, "truncated": TRUNCATED, "scale": SCALE}[prior.kind]
             self.levels[index] = Level(
-                kind, prior.centred, prior.mean is None, prior.polar, prior.bounds[0], prior.bounds[1], (prior.mean or (0, 1))[0],
+                kind, prior.centred, prior.mean is None, prior.magnitude, prior.bounds[0], prior.bounds[1], (prior.mean or (0, 1))[0],
                 (prior.mean or (0, 1))[1], prior.sd, sum(1 << slot for slot in set(slots)), self.size,
                 partner, prior.trade)
-            if partner >= 0 and all(p.polar and not p.centred for p in (prior, levels[partner][0])):
+            if partner >= 0 and all(p.magnitude and not p.centred for p in (prior, levels[partner][0])):
                 self.turned = index
             self.size += likelihood.people + 2 * (kind != SCALE)
 
     cdef double run(self, const double* x, double* gradient, double* draw) noexcept nogil:
-        """As `unturned`, but with one polar level's scores turned together with its partner's.
+        """As `unturned`, but with one magnitude's scores turned together with its partner's.
 
         People who differ in the product of two parameters may owe it to either. So one coordinate follows the
         product, and the other how it is split, at an angle set by the two spreads. A turn keeps scores normal.

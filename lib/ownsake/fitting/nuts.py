@@ -35,7 +35,9 @@ class Chains(NamedTuple):
     statistics: dict[str, np.ndarray]  # each [chain, draw]
 
     def followed_by(self, later: "Chains") -> "Chains":
-        statistics = {name: np.hstack([values, later.statistics[name]]) for name, values in self.statistics.items()}
+        statistics = {
+            name: np.hstack([values, later.statistics[name]]) for name, values in self.statistics.items()
+        }
         return Chains(np.concatenate([self.draws, later.draws], axis=2), statistics)
 
 

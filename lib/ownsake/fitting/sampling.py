@@ -78,7 +78,9 @@ def sample_until_converged(
     first, kept = effort, None
     for tries, chain_seed in enumerate(seeds.tolist(), 1):
         posterior = make_posterior(setup, temper)
-        chains = sample(posterior, partial(_starting_point, posterior.size), effort, chain_seed, workers, label)
+        chains = sample(
+            posterior, partial(_starting_point, posterior.size), effort, chain_seed, workers, label
+        )
         chains = kept.followed_by(chains) if kept else chains
         values, total = chains.draws[:-1], replace(effort, draws=chains.draws.shape[2])
         draws = Draws(setup, values, chains.draws[-1], chains.statistics, summarise(values), total, tries)
@@ -125,5 +127,5 @@ def _recentred(draws: Draws, name: str) -> Prior:
     prior = replace(prior, centred=bool(between > CENTRE_ABOVE * within))
     # The turns and shifts of a bounded parameter suit a narrow population, and can trap a wide one.
     if prior.kind == "truncated" and (prior.centred or draws.diverged):
-        return replace(prior, polar=False, partner=None)
+        return replace(prior, magnitude=False, partner=None)
     return prior

@@ -15,9 +15,7 @@ STUDY = Study(
     expect=learner.expect,
     parameters=models.PARAMETERS,
     models=models.MODELS,
-    method=Hierarchical(
-        models.setup, learner.respond, effort={"draws": 2500, "target_accept": 0.87}
-    ),
+    method=Hierarchical(models.setup, learner.respond, effort={"draws": 2500}),
     criterion="wbic",
     cohorts=cohort.COHORTS,
 )

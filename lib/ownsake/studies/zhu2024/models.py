@@ -153,7 +153,7 @@ def setup(
     likelihood = _lay_out(person, owner, pairs, outcome, kinds, updated_kinds(model))
 
     # Choices mostly reveal beta times how far values have moved, which levels off as the rate grows. So a lower
-    # rate goes with a higher beta, and with starting values nearer the middle.
+    # rate goes with a higher beta, and with starting values nearer the middle. The trades were tuned for speed.
     learns = bool(model.parameters) and bool(updated_kinds(model)[kinds].mean() > 0.5)
     follows = Prior("truncated", sd=1, bounds=(0, 1))
     if learns:
@@ -161,12 +161,12 @@ def setup(
             follows, partner=model.parameters[0], trade=2 * len(owner) / len(trials)
         )
     kinds_of_prior = {
-        "alpha": Prior("truncated", sd=1, bounds=(0, 1), polar=learns),
+        "alpha": Prior("truncated", sd=1, bounds=(0, 1), magnitude=learns),
         "beta": replace(
             follows,
             sd=design.largest_beta / 2,
             bounds=(0, design.largest_beta),
-            polar=learns,
+            magnitude=learns,
         ),
         "eta": replace(follows, trade=7 * follows.trade),
     }
@@ -210,7 +210,8 @@ def _lay_out(
     group_kinds[group, lane] = kinds
     places = (row - first_row[first_group[person], np.newaxis]) * lanes + lane[pairs]
     return kernel.Likelihood(
-        rows, group_kinds,
+        rows,
+        group_kinds,
         places.astype(np.int32),
         first_row,
         first_group,
