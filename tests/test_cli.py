@@ -129,3 +129,11 @@ def test_a_fit_of_48_models_is_told_briefly_and_opens_again(capsys):
 def test_a_study_with_no_tests_writes_no_empty_table(tmp_path, capsys):
     assert main(["analyse", "nussenbaum2024", "--out", str(tmp_path / "results.csv")]) == 2
     assert "none of the tests" in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_analyse_says_why_results_were_not_computed_and_how_many(capsys):
+    run("simulate bennett2016 --out t.csv --participants 8 --seed 1")
+    pd.read_csv("t.csv").drop(columns="block").to_csv("t.csv", index=False)
+    assert run("analyse bennett2016 --out results.csv t.csv") == 0
+    lacking = pd.read_csv("results.csv")["note"].str.contains("needs the column 'block'", na=False).sum()
+    assert lacking and f"Not computed ({lacking}): needs the column 'block'" in capsys.readouterr().err

@@ -30,6 +30,6 @@ def run(study: Study, options: Namespace) -> None:
     )
     write_table(results, options.out)
     say_some([f"Note: {note}." for note in results.attrs["notes"]])
-    reasons = results["note"].str.extract("^not computed: ([^;]*)")[0].value_counts()
+    reasons = results.attrs["not_computed"]
     say_some([f"Not computed ({count}): {reason.rstrip('.')}." for reason, count in reasons.items()])
     say(f"Wrote {options.out}: {results['value'].count()} of {len(results)} results computed.")

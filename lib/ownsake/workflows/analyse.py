@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -89,6 +90,7 @@ def analyse(
 ) -> pd.DataFrame:
     analysis = Analysis(study, trials, side_tables, experiment, seed, jobs)
     printed, results, rows = stored.printed_results(study.name), study.results, []
+    not_computed: Counter[str] = Counter()
     for name, paper in progress(printed.iterrows(), "results", len(printed)):
         result = results.get(name, Result())
         sample = analysis.samples.get(result.experiment or "")
@@ -97,6 +99,7 @@ def analyse(
             found = analysis.compute(result)
         except NotComputableError as reason:
             found = Statistic(paper["statistic"], np.nan, note=f"not computed: {reason}")
+            not_computed[str(reason)] += 1
         if sample and result.compute:
             found = found.noting(analysis.note(result.experiment or ""))
         rows.append(
@@ -108,6 +111,7 @@ def analyse(
     first = ["id", "statistic", "value", "df1", "df2", "p", "printed"]
     table = pd.DataFrame(rows, columns=list(dict.fromkeys(first + [name for row in rows for name in row])))
     table.attrs["notes"] = [note for note in dict.fromkeys(map(analysis.note, analysis.samples)) if note]
+    table.attrs["not_computed"] = dict(not_computed.most_common())
     return table
 
 
