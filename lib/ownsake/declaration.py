@@ -119,7 +119,7 @@ class Prior:
     on its SD with scale `sd`. With no `mean`, the mean is uniform within `bounds` and the SD uniform up to `sd`.
     A "scale" has no population: each person's is half-Cauchy with scale `sd`, above the lower bound.
 
-    The last three fields change only how fast the sampler mixes; fitting/sketch.py explains them.
+    The last four fields change only how fast the sampler mixes; fitting/sketch.py explains them.
     """
 
     kind: Literal["normal", "truncated", "scale"]
@@ -129,6 +129,7 @@ class Prior:
     origin: float = 0
     partner: str | None = None
     trade: float = 0
+    sketched: bool = True
 
 
 class Setup(NamedTuple):

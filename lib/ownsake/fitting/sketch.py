@@ -7,6 +7,9 @@ is the noise: its effect is its square, and every sketch is multiplied by a weig
 A sketch is an array [level, term, person]. It describes each level given the earlier ones, with the later ones
 integrated out. For level l, term l is the precision. The pull, which is the precision times the mean, is the
 last term less each earlier effect times its own term.
+
+A parameter that acts only as another's gain is not `sketched`: the trials leave its scale free, and a sketch would
+pin it down.
 """
 
 import numpy as np
@@ -57,6 +60,7 @@ def sketch_near(setup: Setup, values: np.ndarray, temper: float) -> np.ndarray:
         follows = curvature[-1, :-1] / curvature[-1, -1]
         slope = slope[:-1] - follows * slope[-1]
         curvature = curvature[:-1, :-1] - follows[:, np.newaxis] * curvature[-1, :-1]
+    sketch[[not prior.sketched for prior in setup.priors.values()]] = 0
     return sketch
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from libc.math cimport NAN, exp, fabs, log
 from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from ownsake.fitting.group cimport GroupLikelihood
 from ownsake.fitting.lanes cimport LANES, lane_exp, lane_log
@@ -42,8 +42,13 @@ cdef inline double rate_of(double side, double alpha_chosen, double alpha_reject
     return (alpha_chosen + alpha_rejected) / 2 * fabs(side) + (alpha_chosen - alpha_rejected) / 2 * side
 
 
+cdef inline double miss_of(double gap, double odds) noexcept nogil:
+    """Eq 2, for the item not chosen, given exp(-|beta * gap|)."""
+    return (odds if gap > 0 else 1.0) / (1 + odds)
+
+
 cdef class Likelihood(GroupLikelihood):
-    """Built by models.likelihood, which describes the arrays. Places and trials count from a person's first."""
+    """Built by models._lay_out, which describes the arrays. Places and trials count from a person's first."""
 
     cdef const double[:, :, ::1] rows
     cdef const int32_t[:, ::1] kinds
@@ -155,7 +160,7 @@ cdef class Likelihood(GroupLikelihood):
                 for i in range(LANES):
                     gap = gaps[batch * LANES + i]
                     odds = lane_exp(-fabs(beta * gap))
-                    miss = (odds if gap > 0 else 1.0) / (1 + odds)  # Eq 2, for the item not chosen
+                    miss = miss_of(gap, odds)
                     linear[i] += min(beta * gap, 0.0)
                     product[i] *= 1 + odds
                     by_beta[i] += miss * gap
@@ -190,6 +195,50 @@ cdef class Likelihood(GroupLikelihood):
                 for t in range(trials):
                     row[t] = min(beta * row[t], 0.0) - lane_log(1 + lane_exp(-fabs(beta * row[t])))
         return np.asarray(out)
+
+
+cdef class Unlearned(Likelihood):
+    """Where no item is updated, the total needs only `wins` [kind chosen, kind rejected, person]."""
+
+    cdef const double[:, :, ::1] wins
+
+    def __init__(self, wins, *layout):
+        super().__init__(*layout)
+        if wins.shape != (3, 3, self.people):
+            raise ValueError("Expected each person's wins of each kind over each.")
+        self.wins = np.pad(wins, [(0, 0), (0, 0), (0, self.stride - self.people)]).copy()
+
+    cdef double total(self, const double* inputs, double* gradient) noexcept nogil:
+        cdef Py_ssize_t stride = self.stride, block, chosen, rejected, at, i
+        cdef double slopes[<int>INPUTS][LANES]
+        cdef double by_gap[LANES]
+        cdef double fits[LANES]
+        cdef const double* theta
+        cdef const double* wins
+        cdef double beta, gap, odds, misses, fit = 0
+        memset(fits, 0, sizeof(fits))
+        for block in range(stride // LANES):
+            theta = inputs + block * LANES
+            memset(slopes, 0, sizeof(slopes))
+            for chosen in range(<int>START_HIGH, <int>INPUTS):
+                for rejected in range(<int>START_HIGH, <int>INPUTS):
+                    wins = &self.wins[chosen - <int>START_HIGH, rejected - <int>START_HIGH, block * LANES]
+                    for i in range(LANES):
+                        beta = theta[<int>BETA * stride + i]
+                        gap = theta[chosen * stride + i] - theta[rejected * stride + i]
+                        odds = lane_exp(-fabs(beta * gap))
+                        misses = wins[i] * miss_of(gap, odds)
+                        fits[i] += wins[i] * (min(beta * gap, 0.0) - lane_log(1 + odds))
+                        slopes[<int>BETA][i] += misses * gap
+                        by_gap[i] = misses * beta
+                    for i in range(LANES):
+                        slopes[chosen][i] += by_gap[i]
+                        slopes[rejected][i] -= by_gap[i]
+            for at in range(<int>INPUTS):
+                memcpy(gradient + at * stride + block * LANES, slopes[at], LANES * sizeof(double))
+        for i in range(LANES):
+            fit += fits[i]
+        return fit
 
 
 def walk(double[::1] values, const int64_t[:, ::1] shown, const double[:, ::1] rates, const double[::1] betas,

@@ -152,7 +152,7 @@ def setup(
 
     # Choices mostly reveal beta times how far values have moved, which levels off as the rate grows, and beta times
     # an item's head start. Model 1 gives no item one.
-    learns = bool(model.parameters) and updated_kinds(model)[kinds].any()
+    learns = bool(model.parameters and updated_kinds(model)[kinds].any())
     kinds_of_prior = {
         "alpha": Prior("truncated", sd=1, bounds=(0, 1)),
         "beta": Prior(
@@ -161,6 +161,7 @@ def setup(
             bounds=(0, design.largest_beta),
             partner=model.parameters[0] if learns else None,
             trade=2 * len(owner) / len(trials),
+            sketched=learns,
         ),
         "eta": Prior(
             "truncated",
@@ -211,7 +212,7 @@ def _lay_out(
     group_kinds = np.zeros((len(depth), lanes), np.int32)
     group_kinds[group, lane] = kinds
     places = (row - first_row[first_group[person], np.newaxis]) * lanes + lane[pairs]
-    return kernel.Likelihood(
+    layout = (
         rows,
         group_kinds,
         places.astype(np.int32),
@@ -219,6 +220,11 @@ def _lay_out(
         first_group,
         first_trial,
     )
+    if updated[kinds].any():
+        return kernel.Likelihood(*layout)
+    wins = np.zeros((len(KINDS), len(KINDS), len(first_trial) - 1))
+    np.add.at(wins, (*kinds[pairs].T, person), 1)
+    return kernel.Unlearned(wins, *layout)
 
 
 def _offsets(counts: np.ndarray) -> np.ndarray:
