@@ -3,6 +3,7 @@
 import json
 import time
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 
 import arviz
@@ -285,15 +286,69 @@ def test_someone_the_paper_would_exclude_is_named(bids):
     assert "misjudged" in STUDY.fit(odd, MODEL, **HOPELESS).run["flagged"]["sim1-02"]
 
 
-def test_a_run_that_is_nearly_there_is_kept_and_lengthened(bids, monkeypatch):
-    monkeypatch.setattr(sampling, "FEWEST_EFFECTIVE", 10**9)
+@pytest.mark.parametrize(("shortfall", "length"), [(1.1, 400), (1.9, 600), (1000, 800)])
+def test_a_slow_run_is_kept_and_lengthened_as_far_as_it_falls_short(bids, monkeypatch, shortfall, length):
+    fit = partial(STUDY.fit, bids, "no-agency", criteria=[], draws=200)
+    monkeypatch.setattr(sampling, "WORST_R_HAT", 2)
     monkeypatch.setattr(sampling, "MOST_DIVERGENT", 1)
-    monkeypatch.setattr(sampling, "NEARLY", 2)
-    once, twice = (
-        STUDY.fit(bids, "no-agency", criteria=[], draws=200, retries=retries)
-        .posterior["no-agency"]
-        .posterior["phi"]
-        for retries in (0, 1)
-    )
-    assert twice.sizes["draw"] == 400 and once.equals(twice[:, :200])
-    assert not np.array_equal(twice[:, :200], twice[:, 200:])
+    first = fit(retries=0)
+    reached = first.run["models"]["no-agency"]["least_ess_bulk"]
+    monkeypatch.setattr(sampling, "FEWEST_EFFECTIVE", shortfall * reached)
+    once, longer = (each.posterior["no-agency"].posterior["phi"] for each in (first, fit(retries=1)))
+    assert longer.sizes["draw"] == length and once.equals(longer[:, :200])
+    assert not np.array_equal(longer[:, :200], longer[:, 200:400])
+
+
+def scripted_tries(bids, monkeypatch, outcomes, **effort):
+    """The efforts asked of the sampler, when each try's R-hat and whether it diverged are as given."""
+    asked, sample, left = [], sampling.sample, iter(outcomes)
+    now = SimpleNamespace()
+
+    def scripted(posterior, start, effort, *others):
+        if effort is not sampling.PILOT:
+            asked.append((effort.draws, effort.target_accept))
+            now.r_hat, now.diverged = next(left)
+        return sample(posterior, start, effort, *others)
+
+    def summary(values, *_):
+        found = summarise(values)
+        return found._replace(r_hat=np.full(len(values), now.r_hat), ess_bulk=found.ess_bulk + 400)
+
+    monkeypatch.setattr(sampling, "sample", scripted)
+    monkeypatch.setattr(sampling, "summarise", summary)
+    monkeypatch.setattr(sampling.Draws, "diverged", property(lambda _: now.diverged))
+    STUDY.fit(bids, "no-agency", criteria=[], tune=20, draws=20, retries=len(outcomes) - 1, **effort)
+    return asked
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "efforts"),
+    [
+        ([(1, True), (1, True), (1, False)], [(20, 0.8), (20, 0.92), (20, 0.98)]),
+        ([(1.1, False), (1, False)], [(20, 0.8), (80, 0.8)]),  # too far apart to be kept
+        ([(2, False), (np.nan, False), (2, False), (1, False)], [(20, 0.8), (40, 0.8), (60, 0.8), (60, 0.8)]),
+        ([(1.04, False), (1.04, True), (1, False)], [(20, 0.8), (60, 0.8), (80, 0.92)]),
+    ],
+)
+def test_each_retry_answers_what_went_wrong(bids, monkeypatch, outcomes, efforts):
+    assert scripted_tries(bids, monkeypatch, outcomes) == efforts
+
+
+def test_a_retry_never_takes_larger_steps(bids, monkeypatch):
+    asked = scripted_tries(bids, monkeypatch, [(1, True)] * 3, target_accept=0.99)
+    assert [accept for _, accept in asked] == [0.99, 0.995, 0.995]
+
+
+def test_a_slow_run_stops_growing_at_the_limit_on_memory(bids, monkeypatch):
+    quantities = 4 * bids["participant"].nunique() + 13
+    monkeypatch.setattr(sampling, "MOST_VALUES", 4 * quantities * 100)
+    assert scripted_tries(bids, monkeypatch, [(1.04, False)] * 5) == [(20, 0.8), (60, 0.8)]
+
+
+@pytest.mark.parametrize("seed", [27, 33])
+def test_hundreds_of_people_take_few_steps(seed):
+    """In these data a short pilot strands someone at a large noise, which spoils the coordinates."""
+    study = STUDY.with_design(trials_per_cell=20)
+    trials = study.simulate(participants=390, seed=seed)
+    fit = study.fit(trials, MODEL, criteria=[], chains=1, tune=150, draws=20, retries=0)
+    assert fit.posterior[MODEL].sample_stats["n_steps"].mean() < 32

@@ -129,7 +129,7 @@ class Prior:
     origin: float = 0
     partner: str | None = None
     trade: float = 0
-    sketched: bool = True
+    only_a_gain: bool = False
 
 
 class Setup(NamedTuple):

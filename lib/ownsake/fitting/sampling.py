@@ -1,5 +1,6 @@
 """Sampling one hierarchical model until it has converged, or until we give up and say so."""
 
+import math
 import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -11,17 +12,20 @@ from ownsake.declaration import Setup
 from ownsake.fitting.crew import Crew
 from ownsake.fitting.diagnostics import Summary, summarise
 from ownsake.fitting.kernels import load_kernel
-from ownsake.fitting.nuts import Effort, sample
+from ownsake.fitting.nuts import STATISTICS, Effort, sample
 from ownsake.fitting.sketch import flat_sketch, partners_of, sketch_near
 
 WORST_R_HAT = 1.01
-NEARLY = 1.03
+STUCK_R_HAT = 1.15  # below this, the chains are taken to be merely slow
 ROUGH_R_HAT = 1.05  # all that is asked of a rough run, or of a tempered run's parameters
 FEWEST_EFFECTIVE, ROUGH_EFFECTIVE = 400, 100
 MOST_VALUES = 250_000_000  # in one model's draws, which is 2 GB
 MOST_DIVERGENT = 0.001  # as a share of the draws
-CAREFUL = (0.92, 0.98, 0.995)  # the target acceptance of each further try
-PILOT = Effort(chains=1, tune=60, draws=20)  # it need not converge, but only come near enough for a sketch
+CAREFUL = (0.92, 0.98, 0.995)  # target acceptances to go up through, while runs diverge
+MARGIN, MOST_GROWTH = 1.5, 4  # a slow run's shortfall is itself uncertain, so it is overshot, within a limit
+# A pilot need not converge. But its first steps fling a few people out to where the likelihood is flat, and among
+# hundreds a shorter warm-up leaves some there.
+PILOT = Effort(chains=1, tune=100, draws=20)
 PILOTS, PILOT_DEPTH = 2, 5
 
 
@@ -58,10 +62,27 @@ class Draws:
         return summarise(self.log_likelihood[np.newaxis]) if varies else self.summary
 
     @property
-    def converged(self) -> bool:
+    def shortfall(self) -> float:
+        """About how many times as long the chains would have to be to meet the limits on R-hat and ESS."""
         worst, fewest = (ROUGH_R_HAT, ROUGH_EFFECTIVE) if self.rough else (WORST_R_HAT, FEWEST_EFFECTIVE)
-        mixed = self.reported.r_hat.max() <= worst and self.reported.ess_bulk.min() >= fewest
-        return bool(mixed and self.summary.r_hat.max() <= ROUGH_R_HAT and not self.diverged)
+        ratios = [
+            (self.reported.r_hat.max() - 1) / (worst - 1),
+            (self.summary.r_hat.max() - 1) / (ROUGH_R_HAT - 1),
+            fewest / self.reported.ess_bulk.min(),
+        ]
+        return float(np.max(ratios))  # NaN if any is
+
+    @property
+    def worst_r_hat(self) -> float:
+        return float(np.maximum(self.summary.r_hat.max(), self.reported.r_hat.max()))
+
+    @property
+    def mixed(self) -> bool:
+        return self.shortfall <= 1
+
+    @property
+    def converged(self) -> bool:
+        return self.mixed and not self.diverged
 
     def diagnostics(self) -> dict[str, Any]:
         return {
@@ -92,15 +113,16 @@ def sample_until_converged(
     label: str,
     rough: bool = False,
 ) -> Draws:
-    """Short pilot runs find the coordinates. Then a run that is nearly there is lengthened by another like it. Any
-    other is replaced by a longer one, in the coordinates that it suggests, and with smaller steps if it diverged.
+    """Short pilot runs find the coordinates. Then a run whose chains roughly agree is lengthened by another. Any
+    other is replaced, by one in the coordinates that it suggests.
     """
     rng = np.random.default_rng([seed, zlib.crc32(label.encode())])
     posterior = make_posterior(setup, temper)
     near, apart = (partial(_first_point, setup, posterior.size, reach) for reach in (1, 2))
     for _ in range(PILOTS):
         posterior = _suggested_by(sample(posterior, near, PILOT, rng, crew, PILOT_DEPTH).draws, setup, temper)
-    first, kept, close = effort, None, NEARLY + rough * (ROUGH_R_HAT - WORST_R_HAT)
+    first, kept = effort, None
+    room = MOST_VALUES // ((posterior.size + len(STATISTICS) + 1) * first.chains)
     for tries in range(1, retries + 2):
         chains = sample(posterior, apart, effort, rng, crew)  # so that R-hat can find a second mode
         chains = kept.followed_by(chains) if kept else chains
@@ -118,17 +140,30 @@ def sample_until_converged(
         )
         if draws.converged or tries > retries:
             break
-        room = MOST_VALUES // (posterior.size * first.chains)
-        nearly = not draws.diverged and draws.reported.r_hat.max() < close and 2 * total.draws <= room
-        kept = chains if nearly else None
-        if nearly:
-            effort = total
-        else:
+        effort = _next_effort(draws, first, room)
+        kept = chains if draws.worst_r_hat <= ROUGH_R_HAT and not draws.diverged else None
+        if not kept:
             posterior = _suggested_by(values, setup, temper)
-            accept = CAREFUL[min(tries, len(CAREFUL)) - 1] if draws.diverged else effort.target_accept
-            longer = max(first.draws, min(min(tries + 1, 3) * first.draws, room))
-            effort = replace(effort, tune=2 * first.tune, draws=longer, target_accept=accept)
+        elif effort.draws < 2 * total.draws:
+            break
+        else:
+            effort = replace(total, draws=effort.draws - total.draws)
     return draws
+
+
+def _next_effort(failed: Draws, first: Effort, room: int) -> Effort:
+    """Longer if it mixed badly, up to `room` draws a chain, and with smaller steps if it diverged."""
+    effort = failed.effort
+    if not failed.mixed:
+        if failed.worst_r_hat < STUCK_R_HAT and not failed.diverged:
+            wanted = effort.draws * math.ceil(min(MOST_GROWTH, MARGIN * failed.shortfall))
+        else:
+            wanted = first.draws * min(failed.tries + 1, 3)
+        effort = replace(effort, tune=2 * first.tune, draws=max(effort.draws, min(wanted, room)))
+    if failed.diverged:
+        higher = [accept for accept in CAREFUL if accept > effort.target_accept]
+        effort = replace(effort, target_accept=min(higher, default=effort.target_accept))
+    return effort
 
 
 def _first_point(setup: Setup, size: int, reach: float, seed: int) -> np.ndarray:

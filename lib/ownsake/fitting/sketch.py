@@ -8,8 +8,7 @@ A sketch is an array [level, term, person]. It describes each level given the ea
 integrated out. For level l, term l is the precision. The pull, which is the precision times the mean, is the
 last term less each earlier effect times its own term.
 
-A parameter that acts only as another's gain is not `sketched`: the trials leave its scale free, and a sketch would
-pin it down.
+A partner that is `only_a_gain` gets no sketch: the trials leave its scale free, and a sketch would pin it down.
 """
 
 import numpy as np
@@ -60,7 +59,9 @@ def sketch_near(setup: Setup, values: np.ndarray, temper: float) -> np.ndarray:
         follows = curvature[-1, :-1] / curvature[-1, -1]
         slope = slope[:-1] - follows * slope[-1]
         curvature = curvature[:-1, :-1] - follows[:, np.newaxis] * curvature[-1, :-1]
-    sketch[[not prior.sketched for prior in setup.priors.values()]] = 0
+    for level, prior in enumerate(setup.priors.values()):
+        if prior.only_a_gain and level in partners_of(setup):
+            sketch[level] = 0
     return sketch
 
 

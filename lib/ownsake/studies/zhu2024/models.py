@@ -161,7 +161,7 @@ def setup(
             bounds=(0, design.largest_beta),
             partner=model.parameters[0] if learns else None,
             trade=2 * len(owner) / len(trials),
-            sketched=learns,
+            only_a_gain=not learns,
         ),
         "eta": Prior(
             "truncated",
