@@ -14,7 +14,7 @@ import ownsake
 from benchmarks import alone
 from ownsake.verbs import Study
 
-SEED = 80_211
+SEED = 91_307
 # Designs that are not the papers', and that nothing was tuned to.
 DESIGNS: dict[str, dict[str, Any]] = {
     "bennett2016": {"blocks": 8, "prize": 25},

@@ -50,6 +50,7 @@ CASES = {
         lambda trials, model, values: sum(zhu.log_likelihoods(trials, model, **values)),
     ),
 }
+CASES["zhu2024/counts"] = CASES["zhu2024"][0], "model-d", CASES["zhu2024"][2]  # which has a kernel of its own
 LEARNERS = ["munuera2023", "nussenbaum2024", "zhu2024"]
 LONG = 100_000
 
@@ -58,7 +59,7 @@ LONG = 100_000
 def case(name):
     """The study, its model, one person's answered trials, and values for the model's parameters."""
     design, model, _ = CASES[name]
-    study, rng = ownsake.study(name, **design), np.random.default_rng(1)
+    study, rng = ownsake.study(name.split("/")[0], **design), np.random.default_rng(1)
     model = study.model(model)
     trials = study.simulate(participants=1, seed=1).dropna(subset=study.response)
     values = {key: rng.uniform(0.05, 0.6) for key in model.parameters}
