@@ -92,6 +92,7 @@ def draw_errors(table: pd.DataFrame) -> Figure:
     _dots(axes, keen, "error_without_bonus", "free", filled=False)
     axes.scatter(others["error"], others["free"], 26, INK, marker="x", label="no bonus")
     axes.set(xlabel="Fitted share less observed", ylabel=f"{SHARE}, observed")
+    axes.locator_params(axis="x", nbins=5)
     figure.legend(loc="outside upper center", ncols=3)
     return figure
 
