@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from ownsake.cli._files import read_side_tables, read_trials, write_table
-from ownsake.cli._messages import say, say_some
+from ownsake.cli._messages import say, say_not_computed, say_some
 from ownsake.cli._options import add_analysis
 from ownsake.errors import InputError
 
@@ -30,6 +30,5 @@ def run(study: Study, options: Namespace) -> None:
     )
     write_table(results, options.out)
     say_some([f"Note: {note}." for note in results.attrs["notes"]])
-    reasons = results.attrs["not_computed"]
-    say_some([f"Not computed ({count}): {reason.rstrip('.')}." for reason, count in reasons.items()])
+    say_not_computed(results.attrs["not_computed"])
     say(f"Wrote {options.out}: {results['value'].count()} of {len(results)} results computed.")

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from ownsake.cli._files import read_side_tables, read_trials
-from ownsake.cli._messages import say, say_some
+from ownsake.cli._messages import say, say_not_computed, say_some
 from ownsake.cli._options import add_analysis
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def run(study: Study, options: Namespace) -> None:
         trials, options.out, experiment=options.experiment, seed=options.seed, jobs=options.jobs, **others
     )
     say_some([f"Participant {row.participant} {row.why}." for row in report.flagged.itertuples()])
-    say_some([f"Not computed ({len(names)}): {reason}." for reason, names in report.not_computed.items()])
+    say_not_computed({reason: len(names) for reason, names in report.not_computed.items()})
     say(
         f"Wrote {report.path}: {report.results} of the paper's results, and {report.exhibits} figures and tables."
     )
