@@ -86,13 +86,14 @@ def test_density_and_gradient(name, model, likelihood, sketched):
     setup, trials = set_up(name, model, likelihood)
     sketch, rng, constants = flat_sketch(setup), np.random.default_rng(2), []
     if sketched:  # any sketch must give the same posterior
-        sketch += rng.uniform(-1, 1, sketch.shape)
+        terms, floors = sketch
+        terms += rng.uniform(-1, 1, terms.shape)
         for level, prior in enumerate(setup.priors.values()):
-            sketch[level, level] = rng.uniform(0, 3, PEOPLE)
+            terms[level, level], floors[level] = rng.uniform(0, 3, PEOPLE), rng.uniform(0, 0.2 * prior.sd)
             if prior.kind == "truncated":  # even one far too sharp
-                sketch[level, [level, -1], 1] = 1e12, 2e11 * (np.mean(prior.bounds) - prior.origin)
+                terms[level, [level, -1], 1] = 1e12, 2e11 * (np.mean(prior.bounds) - prior.origin)
         if name == "zhu2024":  # or far outside the limits
-            sketch[0, -1, [0, 2]] = 100, -100
+            terms[0, -1, [0, 2]] = 100, -100
     temper = 0.3 if sketched else 1
     posterior = make_posterior(setup, temper, sketch)
     for _ in range(3):

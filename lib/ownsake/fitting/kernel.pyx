@@ -7,7 +7,8 @@ for the population's mean and SD.
 The coordinates are chosen to be nearly independent standard normals, with the help of a normal sketch of each
 person's likelihood (see sketch.py). The SD comes first. The mean is measured from where the sketches would put it,
 given that SD. A person's value is a quantile of the population times their own sketch. With a flat sketch that is
-the usual non-centred form, and with a sharp one the centred form. Any sketch gives the same posterior.
+the usual non-centred form, and with a sharp one the centred form. Any sketch gives the same posterior. A level that is
+only a gain has no sketch, and its mean and SD are placed by polar.pxd.
 
 A `by_x` is the slope of the log posterior in x.
 """
@@ -23,6 +24,7 @@ from ownsake.fitting.group cimport GroupLikelihood
 from ownsake.fitting.lanes cimport LANES
 from ownsake.fitting.people cimport (
     ACROSS, People, across, people_gradient, pool, scales_gradient, set_people, set_scales)
+from ownsake.fitting.polar cimport polar_gradient, set_polar
 from ownsake.fitting.population cimport (
     NORMAL, SCALE, TRUNCATED, Level, Population, sd_gradient, set_bounded_mean, set_limits, set_normal_mean, set_sd)
 
@@ -33,8 +35,7 @@ cdef enum:
 cdef class Posterior:
     """`levels` are declaration.Prior records, each with the inputs it fills and its partner's place.
 
-    Other inputs stay as `held` has them. The likelihood is raised to the power `temper`. `sketch` is
-    [level, term, person], as sketch.py describes.
+    Other inputs stay as `held` has them. The likelihood is raised to the power `temper`. `sketch` is a sketch.Sketch.
     """
 
     cdef GroupLikelihood likelihood
@@ -49,23 +50,28 @@ cdef class Posterior:
         count, people = len(levels), likelihood.people
         if not 0 < count <= MOST_LEVELS or len(held) != likelihood.width:
             raise ValueError(f"Expected 1 to {MOST_LEVELS} levels, and {likelihood.width} held inputs.")
-        if sketch.shape != (count, count + 1, people):
+        if sketch.terms.shape != (count, count + 1, people):
             raise ValueError("Expected a sketch of each level and person.")
         self.likelihood, self.count, self.held, self.temper = likelihood, count, held, temper
         self.blocks = likelihood.stride // LANES
-        padded = np.pad(sketch, [(0, 0), (0, 0), (0, likelihood.stride - people)])
+        padded = np.pad(sketch.terms, [(0, 0), (0, 0), (0, likelihood.stride - people)])
         self.sketch = padded.reshape(count, count + 1, self.blocks, LANES).swapaxes(1, 2).copy()
+        partners = [partner for _, _, partner in levels]
         for index, (prior, slots, partner) in enumerate(levels):
             if partner >= index or not all(0 <= slot < likelihood.width for slot in slots):
                 raise ValueError("A level's partner must come before it, and its slots be the kernel's.")
             if index and prior.kind == "scale":
                 raise ValueError("Only the first level can be a scale.")
             kind, (low, high) = {"normal": NORMAL, "truncated": TRUNCATED, "scale": SCALE}[prior.kind], prior.bounds
+            if not 0 <= sketch.floors[index] < min(high - low, prior.sd):
+                raise ValueError("A floor must be under its level's range and largest SD.")
+            polar = prior.only_a_gain and index in partners and prior.mean is None and low == 0
+            apart = ACROSS * (2 if partner >= 0 and self.levels[partner].polar else 1)  # see people.pxd
             location, scale = prior.mean or ((low + high) / 2, (high - low) / 12 ** 0.5)
             self.levels[index] = Level(
-                kind, prior.mean is None, low, high, location, scale, prior.sd,
+                kind, prior.mean is None, polar, low, high, location, scale, prior.sd,
                 sum(1 << slot for slot in set(slots)), self.size, partner, prior.origin, prior.trade,
-                (<double>ACROSS / (high - low)) ** 2 or INFINITY, 0.7 * people ** -0.25)
+                sketch.floors[index], (apart / (high - low)) ** 2 or INFINITY, 0.7 * people ** -0.25)
             self.size += people + 2 * (kind != SCALE)
 
     cdef inline double set_sketches(self, Py_ssize_t index, People* everyone) noexcept nogil:
@@ -159,9 +165,12 @@ cdef class Posterior:
             return across(total)
         memset(g, 0, sizeof(Population))
         precision = self.set_sketches(index, everyone)
-        density = set_sd(level, x[n + 1], precision, g)
-        pool(level, people, self.blocks, g)
-        density += set_bounded_mean(level, x[n], g) if level.uniform else set_normal_mean(level, x[n], g)
+        if level.polar:
+            density = set_polar(level, x + n, g)
+        else:
+            density = set_sd(level, x[n + 1], precision, g)
+            pool(level, people, self.blocks, g)
+            density += set_bounded_mean(level, x[n], g) if level.uniform else set_normal_mean(level, x[n], g)
         g.a, g.b = (level.low - g.mean) / g.sd, (level.high - g.mean) / g.sd
         if level.kind == TRUNCATED:
             density += set_limits(g, n)
@@ -178,6 +187,10 @@ cdef class Posterior:
         if level.kind == SCALE:
             for block in range(self.blocks):
                 scales_gradient(&people[block])
+        elif level.polar:
+            people_gradient(level, g, people, self.blocks)
+            polar_gradient(level, x + n, g, gradient + n)
+            self.sketch_gradient(index, everyone, 0, 0, 0, 0)
         else:
             people_gradient(level, g, people, self.blocks)
             gradient[n] = g.by_mean * g.in_x.mean + g.in_x.density

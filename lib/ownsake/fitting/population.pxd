@@ -12,11 +12,13 @@ cdef enum Kind:
 ctypedef struct Level:  # see declaration.Prior
     Kind kind
     bint uniform
+    bint polar  # whether its mean and SD are placed by polar.pxd
     double low, high, location, mean_scale, sd_scale
     uint64_t slots  # a bit for each of the kernel's inputs that this parameter fills
     Py_ssize_t first  # of its coordinates
     Py_ssize_t partner  # an earlier level, or -1
     double origin, trade
+    double floor  # see sketch.py
     double most_precision  # of a sketch
     double fold  # how softly the SD's coordinate is folded at zero
 
@@ -37,6 +39,11 @@ cdef inline double logistic(double x) noexcept nogil:
 
 cdef inline double softplus(double x) noexcept nogil:
     return max(x, 0.0) + log1p(exp(-fabs(x)))
+
+
+cdef inline double through_floor(double a) noexcept nogil:
+    """The share of a floor that is kept, at `a` from its fold. It goes slowly, so that a wall there is no cliff."""
+    return logistic(a / 2 + 4)
 
 
 cdef inline double set_sd(const Level* level, double x, double precision, Population* g) noexcept nogil:
@@ -86,18 +93,23 @@ cdef inline double set_bounded_mean(const Level* level, double x, Population* g)
 
     The sketches fix the population's average. A limit t SDs from that average pushes it away from the normal's
     mean by about 5 logistic(-2t) SDs. So the mean is centred that far back, and then folded softly into its limits.
+    The lower fold is raised by the level's floor, and the mean leaks slowly through that to the true limit.
     """
     cdef double error = 1 / sqrt(g.precision), average = g.pull * error * error
     cdef double reach = sqrt(g.sd * g.sd + error * error)
     cdef double t_low = (average - level.low) / reach, t_high = (level.high - average) / reach
     cdef double up = logistic(-2 * t_low), down = logistic(-2 * t_high)
     cdef double centre = average + 5 * reach * (down - up), lever = 1 + 10 * (up + down), scale = error * lever / 1.6
-    cdef double span = (level.high - level.low) / scale, a = (centre - level.low) / scale + x, b = a - span
+    cdef double low = level.low + level.floor
+    cdef double span = (level.high - low) / scale, a = (centre - low) / scale + x, b = a - span
     cdef double past_a = softplus(a), past_b = softplus(b), on_a = exp(a - past_a), on_b = exp(b - past_b)
-    cdef double inside = -expm1(-span)
-    g.mean = min(level.low + scale * (past_a - past_b), level.high)
-    g.in_x = Slopes(scale * (on_a - on_b), 1 - on_a - on_b)
-    cdef Slopes in_scale = Slopes(past_a - past_b - span * on_b, (1 - span * (on_b + (1 - inside) / inside)) / scale)
+    cdef double inside = -expm1(-span), density = log(scale * inside) + a - past_a - past_b
+    cdef double kept = through_floor(a), leak = level.floor * kept * (1 - kept) / 2
+    cdef double odds = log(leak) - density, share = logistic(-odds)  # the fold's, of the mean's slope in x
+    g.mean = min(level.low + level.floor * kept + scale * (past_a - past_b), level.high)
+    g.in_x = Slopes(scale * (on_a - on_b) + leak, share * (1 - on_a - on_b) + (1 - share) * (0.5 - kept))
+    cdef Slopes in_scale = Slopes(past_a - past_b - span * on_b,
+                                  share * (1 - span * (on_b + (1 - inside) / inside)) / scale)
     in_scale = mix(in_scale, 1, g.in_x, (x - a) / scale)
     cdef Slopes in_up = mix(g.in_x, -5 * reach / scale, in_scale, 10 * scale / lever)
     cdef Slopes in_down = mix(g.in_x, 5 * reach / scale, in_scale, 10 * scale / lever)
@@ -108,7 +120,7 @@ cdef inline double set_bounded_mean(const Level* level, double x, Population* g)
     g.in_sd, g.in_pull = times(in_reach, g.sd / reach), times(in_average, error * error)
     cdef Slopes in_log_error = mix(in_reach, error * error / reach, in_scale, scale)
     g.in_precision = mix(g.in_pull, -average, in_log_error, -error * error / 2)
-    return log(scale * inside) + a - past_a - past_b
+    return density + softplus(odds)
 
 
 cdef inline double set_limits(Population* g, Py_ssize_t count) noexcept nogil:

@@ -13,7 +13,7 @@ from ownsake.fitting.crew import Crew
 from ownsake.fitting.diagnostics import Summary, summarise
 from ownsake.fitting.kernels import load_kernel
 from ownsake.fitting.nuts import STATISTICS, Effort, sample
-from ownsake.fitting.sketch import flat_sketch, partners_of, sketch_near
+from ownsake.fitting.sketch import Sketch, flat_sketch, partners_of, sketch_near
 
 WORST_R_HAT = 1.01
 STUCK_R_HAT = 1.15  # below this, the chains are taken to be merely slow
@@ -73,7 +73,8 @@ class Draws:
         return float(np.max(ratios))  # NaN if any is
 
     @property
-    def worst_r_hat(self) -> float:
+    def disagreement(self) -> float:
+        """The worst R-hat of the parameters and of what is reported."""
         return float(np.maximum(self.summary.r_hat.max(), self.reported.r_hat.max()))
 
     @property
@@ -141,7 +142,7 @@ def sample_until_converged(
         if draws.converged or tries > retries:
             break
         effort = _next_effort(draws, first, room)
-        kept = chains if draws.worst_r_hat <= ROUGH_R_HAT and not draws.diverged else None
+        kept = chains if draws.disagreement <= ROUGH_R_HAT and not draws.diverged else None
         if not kept:
             posterior = _suggested_by(values, setup, temper)
         elif effort.draws < 2 * total.draws:
@@ -155,7 +156,7 @@ def _next_effort(failed: Draws, first: Effort, room: int) -> Effort:
     """Longer if it mixed badly, up to `room` draws a chain, and with smaller steps if it diverged."""
     effort = failed.effort
     if not failed.mixed:
-        if failed.worst_r_hat < STUCK_R_HAT and not failed.diverged:
+        if failed.disagreement < STUCK_R_HAT and not failed.diverged:
             wanted = effort.draws * math.ceil(min(MOST_GROWTH, MARGIN * failed.shortfall))
         else:
             wanted = first.draws * min(failed.tries + 1, 3)
@@ -175,7 +176,7 @@ def _first_point(setup: Setup, size: int, reach: float, seed: int) -> np.ndarray
     return point
 
 
-def make_posterior(setup: Setup, temper: float = 1, sketch: np.ndarray | None = None) -> Any:
+def make_posterior(setup: Setup, temper: float = 1, sketch: Sketch | None = None) -> Any:
     slots = [setup.slots[name] for name in setup.priors]
     levels = list(zip(setup.priors.values(), slots, partners_of(setup), strict=True))
     return load_kernel(__package__).Posterior(

@@ -4,12 +4,15 @@ The sketch is of *effects*, in which a likelihood is closer to normal than in th
 distance from its prior's `origin`, times a gain of p / (p + trade) if it has a partner p. A scale that comes first
 is the noise: its effect is its square, and every sketch is multiplied by a weight that falls as it grows.
 
-A sketch is an array [level, term, person]. It describes each level given the earlier ones, with the later ones
-integrated out. For level l, term l is the precision. The pull, which is the precision times the mean, is the
-last term less each earlier effect times its own term.
+Its terms describe each level given the earlier ones, with the later ones integrated out. For level l, term l is the
+precision. The pull, which is the precision times the mean, is the last term less each earlier effect times its term.
 
-A partner that is `only_a_gain` gets no sketch: the trials leave its scale free, and a sketch would pin it down.
+A partner that is `only_a_gain` gets no terms: the trials leave its scale free, and they would pin it down. In a
+tempered run they say little of any partner's scale. Either can then shrink until the values that it multiplies reach
+their limit, where the posterior ends in a wall. The *floor* is where that is, so that the coordinates can slow there.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +20,18 @@ from ownsake.declaration import Setup
 
 FURTHEST = 4  # SDs that a sketch's mean may lie from the draws; further out, their curvature says little
 SLACK, PARTNERED_SLACK = 0.25, 2  # a tie's variance, over that of everyone's effects; tuned for speed
+REACH = 1.4  # SDs from people's mean to their limit, when they are at the wall; tuned for speed
 TINY = 1e-30
 
 
-def flat_sketch(setup: Setup) -> np.ndarray:
+class Sketch(NamedTuple):
+    terms: np.ndarray  # [level, term, person]
+    floors: np.ndarray  # [level], above the lower limit
+
+
+def flat_sketch(setup: Setup) -> Sketch:
     levels = len(setup.priors)
-    return np.zeros((levels, levels + 1, setup.likelihood.people))
+    return Sketch(np.zeros((levels, levels + 1, setup.likelihood.people)), np.zeros(levels))
 
 
 def partners_of(setup: Setup) -> list[int]:
@@ -31,7 +40,7 @@ def partners_of(setup: Setup) -> list[int]:
     return [places.get(prior.partner or "", -1) for prior in setup.priors.values()]
 
 
-def sketch_near(setup: Setup, values: np.ndarray, temper: float) -> np.ndarray:
+def sketch_near(setup: Setup, values: np.ndarray, temper: float) -> Sketch:
     """From the likelihood's average slope and curvature over a few draws [level, draw, person]."""
     effects, weights = _effects(setup, values), _weights(setup, values)
     slopes, steps = _slopes(setup, effects), 1e-5 * np.abs(effects) + 1e-12
@@ -41,7 +50,7 @@ def sketch_near(setup: Setup, values: np.ndarray, temper: float) -> np.ndarray:
         (each * weights).sum(axis=-2) / weights.sum(axis=0)
         for each in (effects, temper * slopes, temper * bends)
     )
-    sketch, weight = flat_sketch(setup), weights.mean(axis=0)
+    sketch, weight = flat_sketch(setup).terms, weights.mean(axis=0)
     noisy = next(iter(setup.priors.values())).kind == "scale"
     for level, partner in reversed(list(enumerate(partners_of(setup)))[noisy:]):
         centre, terms = centres[: level + 1], curvature[-1]
@@ -54,6 +63,8 @@ def sketch_near(setup: Setup, values: np.ndarray, temper: float) -> np.ndarray:
         sketch[level] /= np.maximum((weights * strays**2).mean(axis=0) / (terms[-1] + TINY), 1)
         # For the earlier levels, this one is integrated out over its population.
         tie, gap = _tie(effects[: level + 1], partner, _gain(setup, level, values))
+        if partner >= 0 and temper != 1:
+            tie[partner] = 0  # it would pin the partner's scale down
         slope -= tie * gap / weight
         curvature += tie * tie[:, np.newaxis] / weight
         follows = curvature[-1, :-1] / curvature[-1, -1]
@@ -62,7 +73,22 @@ def sketch_near(setup: Setup, values: np.ndarray, temper: float) -> np.ndarray:
     for level, prior in enumerate(setup.priors.values()):
         if prior.only_a_gain and level in partners_of(setup):
             sketch[level] = 0
-    return sketch
+    return Sketch(sketch, _floors(setup, values, temper))
+
+
+def _floors(setup: Setup, values: np.ndarray, temper: float) -> np.ndarray:
+    """The least that each partner can be, if a population within the limits is to give effects like these."""
+    priors, floors = list(setup.priors.values()), np.zeros(len(values))
+    for level, (prior, partner) in enumerate(zip(priors, partners_of(setup), strict=True)):
+        if partner >= 0 and (temper != 1 or priors[partner].only_a_gain):
+            sides, own = np.array([[-1], [1]]), values[level]
+            rooms = sides * (np.array(prior.bounds)[:, np.newaxis] - prior.origin)
+            needs = sides * (own.mean(axis=1) - prior.origin) + REACH * own.std(axis=1)
+            share = np.divide(needs, rooms, out=np.zeros_like(needs), where=rooms > 0).max(axis=0).clip(0, 1)
+            gain = np.median(share * _gain(setup, level, values).mean(axis=1))
+            most = 0.99 * min(priors[partner].sd, np.ptp(priors[partner].bounds))
+            floors[partner] = np.clip(prior.trade * gain / (1 - gain), floors[partner], most)
+    return floors
 
 
 def _tie(effects: np.ndarray, partner: int, gains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,6 @@ import pandas as pd
 
 from ownsake.declaration import Model, Parameter, Prior, Setup
 from ownsake.errors import InputError
-from ownsake.fitting.group import GroupLikelihood
 from ownsake.fitting.kernels import load_kernel
 from ownsake.studies.zhu2024.task import (
     KINDS,
@@ -148,11 +147,17 @@ def setup(
     )
     outcome = rewards(trials) if model.task == "reward" else np.ones(len(trials))
     kinds = item_kinds(trials, shown)
-    likelihood = _lay_out(person, owner, pairs, outcome, kinds, updated_kinds(model))
+    updated, kernel = updated_kinds(model)[kinds], load_kernel(__package__)
+    layout = _lay_out(person, owner, pairs, outcome, kinds, updated, kernel.WIDTH)
+    learns = bool(model.parameters and updated.any())
+    likelihood = (
+        kernel.Likelihood(*layout)
+        if learns
+        else kernel.Unlearned(_wins(person, kinds[pairs]), *layout)
+    )
 
     # Choices mostly reveal beta times how far values have moved, which levels off as the rate grows, and beta times
     # an item's head start. Model 1 gives no item one.
-    learns = bool(model.parameters and updated_kinds(model)[kinds].any())
     kinds_of_prior = {
         "alpha": Prior("truncated", sd=1, bounds=(0, 1)),
         "beta": Prior(
@@ -188,14 +193,14 @@ def _lay_out(
     outcome: np.ndarray,
     kinds: np.ndarray,
     updated: np.ndarray,
-) -> GroupLikelihood:
-    """The kernel for trials in order, given each item's owner and kind, and each trial's (chosen, rejected).
+    lanes: int,
+) -> tuple[np.ndarray, ...]:
+    """The kernel's arguments, from each trial's (chosen, rejected) in order, and each item's owner, kind and updating.
 
     A person's items go into groups of one item per lane, the most often shown first so that little is wasted.
     A group has as many rows as its first item has showings.
     """
-    kernel = load_kernel(__package__)
-    lanes, showings = kernel.WIDTH, np.bincount(pairs.ravel())
+    showings = np.bincount(pairs.ravel())
     rank = _places_within(owner, np.lexsort([-showings, owner]))
     first_group = _offsets(-(-np.bincount(owner) // lanes))
     group, lane = first_group[owner] + rank // lanes, rank % lanes
@@ -207,12 +212,12 @@ def _lay_out(
         pairs.ravel(), pairs.ravel().argsort(kind="stable")
     ).reshape(-1, 2)
     rows = np.zeros((first_row[-1], 2, lanes))
-    rows[row, 0, lane[pairs]] = updated[kinds[pairs]] * [1, -1]
+    rows[row, 0, lane[pairs]] = updated[pairs] * [1, -1]
     rows[row, 1, lane[pairs]] = np.column_stack([outcome, 1 - outcome])
     group_kinds = np.zeros((len(depth), lanes), np.int32)
     group_kinds[group, lane] = kinds
     places = (row - first_row[first_group[person], np.newaxis]) * lanes + lane[pairs]
-    layout = (
+    return (
         rows,
         group_kinds,
         places.astype(np.int32),
@@ -220,11 +225,13 @@ def _lay_out(
         first_group,
         first_trial,
     )
-    if updated[kinds].any():
-        return kernel.Likelihood(*layout)
-    wins = np.zeros((len(KINDS), len(KINDS), len(first_trial) - 1))
-    np.add.at(wins, (*kinds[pairs].T, person), 1)
-    return kernel.Unlearned(wins, *layout)
+
+
+def _wins(person: np.ndarray, pairs_of_kinds: np.ndarray) -> np.ndarray:
+    """Counts [chosen kind, rejected kind, person]."""
+    wins = np.zeros((len(KINDS), len(KINDS), person.max() + 1))
+    np.add.at(wins, (*pairs_of_kinds.T, person), 1)
+    return wins
 
 
 def _offsets(counts: np.ndarray) -> np.ndarray:
