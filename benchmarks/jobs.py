@@ -14,7 +14,7 @@ import ownsake
 from benchmarks import alone
 from ownsake.verbs import Study
 
-SEED = 91_307
+SEED = 46_811
 # Designs that are not the papers', and that nothing was tuned to.
 DESIGNS: dict[str, dict[str, Any]] = {
     "bennett2016": {"blocks": 8, "prize": 25},
