@@ -10,6 +10,7 @@ from ownsake.fitting.crew import Crew
 from ownsake.fitting.diagnostics import error_of_mean
 from ownsake.fitting.fit import make_request
 from ownsake.fitting.hierarchical import Sampler
+from ownsake.fitting.sampling import make_posterior, places_of
 from zhu2024 import oracle
 
 STUDY = ownsake.study("zhu2024", reward_trials=0)
@@ -53,7 +54,8 @@ def test_populations_are_those_of_importance_sampling(model, temper, floor, monk
 
 @pytest.mark.parametrize("model", ["model-1", "model-d"])
 def test_a_wbic_run_of_hundreds_of_people_does_not_diverge(model):
-    trials = STUDY.simulate(participants=380, seed=1)
+    """In these data Model 1 diverges often if the coordinates ignore its wall."""
+    trials = STUDY.simulate(participants=380, seed=2)
     draws = sampler_of(trials, model, chains=1).draws(Crew(), 1 / np.log(len(trials)))
     assert not draws.diverged and draws.summary.ess_bulk.min() > 200
 
@@ -61,3 +63,18 @@ def test_a_wbic_run_of_hundreds_of_people_does_not_diverge(model):
 def test_model_d_mixes_along_its_ridge():
     draws = sampler_of(STUDY.simulate(participants=100, seed=1), "model-d").draws(Crew())
     assert draws.converged and draws.summary.ess_bulk.min() > 800
+
+
+@pytest.mark.parametrize("centre", [0.01, 0.5, 0.99])
+def test_a_sketch_far_too_sharp_leaves_both_limits_in_reach(centre):
+    setup = sampler_of(STUDY.simulate(participants=1, seed=1), "model-d").setup
+    sharp, eta = sketch.flat_sketch(setup), places_of(setup)["eta"][0]
+    posterior = make_posterior(setup, 1, sharp)
+    point = np.append(np.ones(posterior.size - 1), 12)  # the last makes eta's population wide
+    beta = posterior.evaluate(point)[2][places_of(setup)["beta"][0]].item()
+    gain = beta / (beta + setup.priors["eta"].trade)
+    sharp.terms[2, 2:, 0] = 1e15, 1e15 * gain * (centre - 0.5)
+    posterior, reached = make_posterior(setup, 1, sharp), []
+    for point[eta] in (-36, 0, 36):
+        reached.append(posterior.evaluate(point)[2][eta].item())
+    assert reached == pytest.approx([0, centre, 1], abs=0.02)

@@ -7,8 +7,8 @@ for the population's mean and SD.
 The coordinates are chosen to be nearly independent standard normals, with the help of a normal sketch of each
 person's likelihood (see sketch.py). The SD comes first. The mean is measured from where the sketches would put it,
 given that SD. A person's value is a quantile of the population times their own sketch. With a flat sketch that is
-the usual non-centred form, and with a sharp one the centred form. Any sketch gives the same posterior. A level that is
-only a gain has no sketch, and its mean and SD are placed by polar.pxd.
+the usual non-centred form, and with a sharp one the centred form. Any sketch gives the same posterior. A partner that
+is only a gain has no sketch, and its mean and SD are placed by polar.pxd.
 
 A `by_x` is the slope of the log posterior in x.
 """
@@ -66,12 +66,11 @@ cdef class Posterior:
             if not 0 <= sketch.floors[index] < min(high - low, prior.sd):
                 raise ValueError("A floor must be under its level's range and largest SD.")
             polar = prior.only_a_gain and index in partners and prior.mean is None and low == 0
-            apart = ACROSS * (2 if partner >= 0 and self.levels[partner].polar else 1)  # see people.pxd
             location, scale = prior.mean or ((low + high) / 2, (high - low) / 12 ** 0.5)
             self.levels[index] = Level(
                 kind, prior.mean is None, polar, low, high, location, scale, prior.sd,
                 sum(1 << slot for slot in set(slots)), self.size, partner, prior.origin, prior.trade,
-                sketch.floors[index], (apart / (high - low)) ** 2 or INFINITY, 0.7 * people ** -0.25)
+                sketch.floors[index], (<double>ACROSS / (high - low)) ** 2 or INFINITY, 0.7 * people ** -0.25)
             self.size += people + 2 * (kind != SCALE)
 
     cdef inline double set_sketches(self, Py_ssize_t index, People* everyone) noexcept nogil:

@@ -8,8 +8,7 @@ from ownsake.fitting.population cimport TRUNCATED, Level, Population
 
 cdef enum:
     # In SDs of the population times a person's sketch. Between them, these keep every value within the limits at a
-    # tail probability that a double can hold, however wrong the sketch is. Under a polar partner ACROSS is doubled, as
-    # a large gain crowds everyone together. That still reaches both limits from the middle of the range, where they crowd.
+    # tail probability that a double can hold, however wrong the sketch is.
     OUTSIDE = 4  # the furthest that its mean may lie outside the limits
     ACROSS = 32  # the furthest that a sketch may make the limits lie apart
 

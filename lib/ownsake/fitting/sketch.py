@@ -4,12 +4,13 @@ The sketch is of *effects*, in which a likelihood is closer to normal than in th
 distance from its prior's `origin`, times a gain of p / (p + trade) if it has a partner p. A scale that comes first
 is the noise: its effect is its square, and every sketch is multiplied by a weight that falls as it grows.
 
-Its terms describe each level given the earlier ones, with the later ones integrated out. For level l, term l is the
-precision. The pull, which is the precision times the mean, is the last term less each earlier effect times its term.
+A sketch's terms describe each level given the earlier ones, with the later ones integrated out. For level l, term l is
+the precision. The pull, or precision times mean, is the last term less each earlier effect times its own term.
 
 A partner that is `only_a_gain` gets no terms: the trials leave its scale free, and they would pin it down. In a
 tempered run they say little of any partner's scale. Either can then shrink until the values that it multiplies reach
-their limit, where the posterior ends in a wall. The *floor* is where that is, so that the coordinates can slow there.
+their limit, where the posterior falls steeply. The partner's *floor* is about where that is. The coordinate of its
+population's mean, or of its radius in polar.pxd, is stretched there, and goes on below.
 """
 
 from typing import NamedTuple
@@ -77,7 +78,7 @@ def sketch_near(setup: Setup, values: np.ndarray, temper: float) -> Sketch:
 
 
 def _floors(setup: Setup, values: np.ndarray, temper: float) -> np.ndarray:
-    """The least that each partner can be, if a population within the limits is to give effects like these."""
+    """About how small each partner can be, with a population within the limits giving effects like these."""
     priors, floors = list(setup.priors.values()), np.zeros(len(values))
     for level, (prior, partner) in enumerate(zip(priors, partners_of(setup), strict=True)):
         if partner >= 0 and (temper != 1 or priors[partner].only_a_gain):
