@@ -21,11 +21,11 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
-      - run: python -m pip install "cibuildwheel>=3,<4"
+          python-version-file: .python-version
+      - run: python -m pip install "cibuildwheel>=4,<5"
       - run: python -m cibuildwheel --output-dir dist
         env:
-          CIBW_BUILD: cp311-* cp312-* cp313-*
+          CIBW_BUILD: cp313-* cp314-*
           CIBW_SKIP: "*-musllinux_*"
           CIBW_ARCHS: native
           CIBW_TEST_COMMAND: >-

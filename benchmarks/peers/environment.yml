@@ -3,7 +3,7 @@ name: ownsake-peers
 channels:
   - conda-forge
 dependencies:
-  - python=3.13
+  - python=3.14
   - uv=0.12
   - cmdstan=2.39.0
   - gxx=14

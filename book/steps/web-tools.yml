@@ -3,6 +3,6 @@ name: ownsake-web
 channels:
   - conda-forge
 dependencies:
-  - nodejs=24
+  - nodejs=26
   - actionlint=1.7
   - shellcheck=0.11

@@ -6,7 +6,7 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import ownsake
 from ownsake.cli._files import read_trials
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 UNFINISHED = ".unfinished"
 TABLE = {"recovery": "parameters.csv", "power": "power.csv"}
-Found = TypeVar("Found", "Recovery", "Power")
 
 
 def add_sweep(verb: ArgumentParser) -> None:
@@ -45,7 +44,9 @@ def add_sweep(verb: ArgumentParser) -> None:
     verb.add_argument("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at tcp://HOST:PORT")
 
 
-def run_sweep(kind: str, verb: Callable[..., Found], study: Study, options: Namespace, **own: Any) -> Found:
+def run_sweep[Found: (Recovery, Power)](
+    kind: str, verb: Callable[..., Found], study: Study, options: Namespace, **own: Any
+) -> Found:
     """Finished work is kept inside --out until the results have been written."""
     from ownsake.writing import require_free
 

@@ -5,12 +5,8 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Event
-from typing import TypeVar
 
 from ownsake.progress import Counter, counter
-
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -22,11 +18,13 @@ class Crew:
     count: Counter | None = None  # of draws, if anyone watches
     dismissed: Event = field(default_factory=Event)
 
-    def map(self, work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
+    def map[Item, Answer](self, work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
         """For work that keeps a core busy with the GIL released. It may not itself call the crew."""
         return list((self.workers.map if self.workers else map)(work, items))
 
-    def side_by_side(self, work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
+    def side_by_side[Item, Answer](
+        self, work: Callable[[Item], Answer], items: Iterable[Item]
+    ) -> list[Answer]:
         """For work that mostly waits on `map`, so that one run can use the cores that another leaves idle."""
         return list((self.leaders.map if self.leaders else map)(work, items))
 

@@ -1,6 +1,5 @@
 """The one place that touches nutpie, whose private interface lets it call compiled functions directly."""
 
-import sys
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -87,11 +86,10 @@ def sample(
 
 
 def _trace(model: _Compiled, effort: Effort, seed: int, crew: Crew, depth: int) -> Any:
-    reports = crew.count and sys.version_info >= (3, 12)  # Python 3.11 has an older nutpie, which cannot
     sampler = nutpie.sample(
         model,
         **asdict(effort),
-        **({"progress_callback": partial(_report, crew, [0])} if reports else {}),
+        progress_callback=partial(_report, crew, [0]) if crew.count else None,
         maxdepth=depth,
         seed=seed,
         cores=1,

@@ -1,14 +1,11 @@
 """From rows of trials to a table with one row per person."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from ownsake.errors import NotComputableError, listing
-
-Table = TypeVar("Table", pd.Series, pd.DataFrame)
 
 
 def cell_means(trials: pd.DataFrame, value: str, by: Sequence[str]) -> pd.DataFrame:
@@ -29,7 +26,7 @@ def cell_means(trials: pd.DataFrame, value: str, by: Sequence[str]) -> pd.DataFr
     return pd.DataFrame(means.reshape(shape[0], -1), levels[0].rename("participant"), columns)
 
 
-def complete_cases(table: Table, fewest: int = 2) -> tuple[np.ndarray, str]:
+def complete_cases[Table: (pd.Series, pd.DataFrame)](table: Table, fewest: int = 2) -> tuple[np.ndarray, str]:
     """The rows with no missing value, and a note that names the people left out."""
     values = table.to_numpy(float)
     whole = ~np.isnan(values.reshape(len(values), -1) if len(values) else np.empty((0, 1))).any(axis=1)

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import Parallel, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
@@ -18,9 +18,6 @@ from ownsake.errors import InputError
 from ownsake.progress import progress
 from ownsake.workflows.journal import Journal, code_digest, users_modules
 
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
-
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 3600  # a batch queue can take this long to start the first worker
 QUEUED = (
@@ -29,7 +26,7 @@ QUEUED = (
 _cluster: ContextVar[Any] = ContextVar("cluster", default=None)
 
 
-def parallel_map(
+def parallel_map[Item, Answer](
     work: Callable[[Item], Answer],
     items: Sequence[Item],
     jobs: int | None,
@@ -74,7 +71,7 @@ def on_cluster(address: str | None) -> Iterator[None]:
             _cluster.reset(before)
 
 
-def _by_joblib(calls: Iterator[Callable[[], Answer]], workers: int) -> Iterator[Answer]:
+def _by_joblib[Answer](calls: Iterator[Callable[[], Answer]], workers: int) -> Iterator[Answer]:
     if workers <= 1:
         yield from (call() for call in calls)
         return
@@ -93,7 +90,7 @@ def _by_joblib(calls: Iterator[Callable[[], Answer]], workers: int) -> Iterator[
         ) from None
 
 
-def _by_dask(calls: Iterator[Callable[[], Answer]], client: Any) -> Iterator[Answer]:
+def _by_dask[Answer](calls: Iterator[Callable[[], Answer]], client: Any) -> Iterator[Answer]:
     """Not through joblib, which keeps to the workers that it finds at the start, or to this machine if it finds one."""
     from distributed import as_completed
 
@@ -107,7 +104,9 @@ def _by_dask(calls: Iterator[Callable[[], Answer]], client: Any) -> Iterator[Ans
         yield answer
 
 
-def _answer(work: Callable[[Item], Answer], place: int, item: Item, code: str | None) -> tuple[int, Answer]:
+def _answer[Item, Answer](
+    work: Callable[[Item], Answer], place: int, item: Item, code: str | None
+) -> tuple[int, Answer]:
     if code and code != code_digest():
         raise InputError(
             "A worker has another version of ownsake, NumPy, SciPy or pandas than this machine. "

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ from ownsake.workflows.values import checked_values
 if TYPE_CHECKING:
     from ownsake.verbs import Study
 
-Origin: TypeAlias = str | pd.DataFrame | Fit
+type Origin = str | pd.DataFrame | Fit
 POSTERIOR_DRAWS = 100  # of a pilot's, which the repeats take in turn
 
 

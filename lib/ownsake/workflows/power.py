@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from math import isnan
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 
 MOST_SIZES = 100
 NO_NULL = "none is known for it"
-Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True)
@@ -187,7 +186,7 @@ def _given_null(study: Study, model: Model, absent: Mapping[str, float]) -> Effe
     return everyone_has(**absent)
 
 
-def _first_match(by_pattern: Mapping[str, Entry], result: str) -> Entry | None:
+def _first_match[Entry](by_pattern: Mapping[str, Entry], result: str) -> Entry | None:
     return next((entry for pattern, entry in by_pattern.items() if fnmatchcase(result, pattern)), None)
 
 

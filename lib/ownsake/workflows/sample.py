@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -19,10 +19,8 @@ if TYPE_CHECKING:
     from ownsake.stats import Statistic
     from ownsake.verbs import Study
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def remembered(function: Function) -> Function:
+def remembered[Function: Callable[..., Any]](function: Function) -> Function:
     """Compute a function of a sample once for each sample and set of arguments."""
 
     @wraps(function)

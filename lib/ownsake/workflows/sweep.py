@@ -12,7 +12,7 @@ from ownsake.declaration import Model
 from ownsake.errors import InputError, require_number, require_seed
 from ownsake.fitting.fit import models_named
 from ownsake.workflows.journal import Journal, code_digest
-from ownsake.workflows.parallel import Item, on_cluster, parallel_map
+from ownsake.workflows.parallel import on_cluster, parallel_map
 from ownsake.workflows.planning import planning_of
 from ownsake.workflows.simulate import MOST_TRIALS
 
@@ -45,7 +45,7 @@ def record_of(
     }
 
 
-def sweep(
+def sweep[Item](
     work: Callable[[Item], Any],
     items: Sequence[Item],
     record: Mapping[str, Any],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from ownsake.errors import InputError, require_number
 if TYPE_CHECKING:
     from ownsake.verbs import Study
 
-Given: TypeAlias = Mapping[str, Any] | pd.DataFrame
+type Given = Mapping[str, Any] | pd.DataFrame
 
 
 def checked_values(study: Study, given: Given, people: int) -> Values:
