@@ -1,3 +1,4 @@
+import pickle
 import shutil
 import subprocess
 
@@ -99,3 +100,9 @@ def test_z_keeps_its_sign_and_has_its_known_maximum():
 def test_a_test_with_nothing_to_go_on_says_so(test):
     with pytest.raises(NotComputableError):
         test()
+
+
+def test_a_statistic_equals_its_copy_from_a_worker_and_no_other():
+    found = stats.Statistic("mean", 0.5)
+    assert found == pickle.loads(pickle.dumps(found))
+    assert found not in (stats.Statistic("mean", 0.5, p=0.1), stats.Statistic("mean", float("nan")), 0.5)

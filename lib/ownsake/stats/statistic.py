@@ -22,6 +22,13 @@ class Statistic:
     ci_low: float = nan  # a 95% interval: of the effect if there is one, and else of the value
     ci_high: float = nan
 
+    def __eq__(self, other: object) -> bool:
+        """NaN stands for "does not apply", so here it equals itself."""
+        if not isinstance(other, Statistic):
+            return NotImplemented
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return all(ours == theirs or (ours != ours and theirs != theirs) for ours, theirs in pairs)
+
     @property
     def effect(self) -> float:
         return next(iter(self.effects.values()), nan)
