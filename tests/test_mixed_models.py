@@ -226,6 +226,27 @@ def test_a_failed_fit_is_refitted_or_else_flagged(plain, anger, monkeypatch, cap
 
 
 @needs_r
+@pytest.mark.parametrize(("rows", "predictors", "family"), [(10_020, 1, "gaussian"), (600, 21, "binomial")])
+def test_a_large_model_is_checked_like_a_small_one(rows, predictors, family, monkeypatch):
+    rng, names = np.random.default_rng(5), [f"x{number}" for number in range(predictors)]
+    table = pd.DataFrame(rng.normal(size=(rows, predictors)), columns=names)
+    table["participant"] = np.arange(rows) % 20
+    latent = rng.normal(size=20)[table["participant"]] + table["x0"] + rng.normal(size=rows)
+    table["y"] = latent if family == "gaussian" else latent > 0
+    control = r.Session.function
+    # An optimiser that stops far too soon, and says that all is well.
+    hasty = "function(..., optCtrl) lme4::{}(..., optCtrl = list(rhobeg = 0.2, rhoend = 0.19))"
+    monkeypatch.setattr(
+        r.Session,
+        "function",
+        lambda self, code: control(self, hasty.format(code[6:]) if code.endswith("merControl") else code),
+    )
+    monkeypatch.setattr(mixed, "OPTIMISERS", ("bobyqa",))
+    model = stats.mixed_model(f"y ~ {' + '.join(names)} + (1 | participant)", table, family)
+    assert not model.converged and "max|grad|" in model.note
+
+
+@needs_r
 def test_a_gradient_that_only_just_fails_is_no_failure_if_optimisers_agree(uneven, monkeypatch):
     usual, control = stats.mixed_model("y ~ x + (1 | participant)", uneven), r.Session.function
     strict = "function(...) lme4::glmerControl(..., check.conv.grad = lme4::.makeCC('warning', 1e-14))"

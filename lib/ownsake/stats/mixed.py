@@ -266,6 +266,8 @@ def _fit_once(
     with r.session("lme4") as session:
         pymer4, call = r.pymer4(), session.function
         settings = {"optimizer": optimiser, "calc.derivs": True, "check.rankX": "stop.deficient"}
+        # By default lme4 skips its checks, in silence, past 10,000 rows or 10 to 20 parameters.
+        settings |= {"check.conv.nobsmax": np.inf, "check.conv.nparmax": np.inf}
         if optimiser != "nlminbwrap":
             settings["optCtrl"] = call("list")(maxfun=MOST_STEPS)
         model, data = session.objects.Formula(coding.text(formula)), session.frame(coding.table(rows))
