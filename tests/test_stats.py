@@ -1,6 +1,7 @@
 import pickle
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -103,6 +104,6 @@ def test_a_test_with_nothing_to_go_on_says_so(test):
 
 
 def test_a_statistic_equals_its_copy_from_a_worker_and_no_other():
-    found = stats.Statistic("mean", 0.5)
+    found = stats.Statistic("mean", 0.5, effects={"SD": np.nan})
     assert found == pickle.loads(pickle.dumps(found))
-    assert found not in (stats.Statistic("mean", 0.5, p=0.1), stats.Statistic("mean", float("nan")), 0.5)
+    assert found not in (replace(found, p=0.1), replace(found, value=np.nan), replace(found, effects={}), 0.5)

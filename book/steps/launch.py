@@ -21,7 +21,7 @@ if "google.colab" in sys.modules:  # if Colab then asks to restart, do, and go o
 """
 FOR_BINDER = """#!/bin/bash
 set -e
-python -m pip install --requirement requirements.txt
+RPY2_CFFI_MODE=API python -m pip install --requirement requirements.txt
 python -m pip install --no-deps --no-build-isolation "{package}"
 """
 

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -225,6 +226,21 @@ def test_a_model_file_is_what_simulate_follows(tmp_path):
     paths = ["--model-file", str(tmp_path / "mine.py"), "--out", str(tmp_path / "trials.csv")]
     assert main(["simulate", "bennett2016", "--participants", "2", *paths]) == 0
     assert pd.read_csv(tmp_path / "trials.csv")["informative"].max() == 0
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are evaluated at once")
+@pytest.mark.parametrize(
+    "code",
+    [
+        NEVER.replace("(trials,", "(trials: Trials,"),
+        NEVER.replace("return chance", "return same(chance)")
+        + "def same(chance: Trials):\n    return chance\n",
+    ],
+)
+def test_an_annotation_of_something_never_imported_is_named(code, bennett, trials, tmp_path):
+    (tmp_path / "mine.py").write_text(code)
+    with pytest.raises(ownsake.InputError, match="names Trials, which is not defined"):
+        bennett.with_model(tmp_path / "mine.py").fit(trials.head(8), jobs=1)
 
 
 def test_a_pilot_that_cannot_be_used_as_given_says_what_to_give(bennett, trials, tmp_path, capsys):

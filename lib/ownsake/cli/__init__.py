@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 class _VerbParser(argparse.ArgumentParser):
-    """Lets an optional PATH come after options, where argparse would already have taken it as absent."""
+    """Lets an optional PATH come after options, where early Python 3.13 would take it as absent."""
 
     mixing = False
 

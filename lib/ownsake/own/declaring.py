@@ -6,7 +6,8 @@ import importlib.util
 import inspect
 import pickle
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -56,7 +57,8 @@ class OwnModel:
 
         from ownsake.workflows.journal import digest, users_modules
 
-        pickled = pickle.dumps((wrap_non_picklable_objects(self.function), self.parameters))
+        with _evaluating_annotations():
+            pickled = pickle.dumps((wrap_non_picklable_objects(self.function), self.parameters))
         return digest(pickled + b"".join(path.read_bytes() for path in users_modules()))
 
 
@@ -69,7 +71,8 @@ def model(**parameters: Free | tuple[float, float]) -> Callable[[Callable[..., A
 
     def decorate(function: Callable[..., Any]) -> OwnModel:
         try:
-            inspect.signature(function).bind("trials", **parameters)
+            with _evaluating_annotations():
+                inspect.signature(function).bind("trials", **parameters)
         except TypeError as error:
             raise InputError(
                 f"{function.__name__} must take ({', '.join(['trials', *parameters])}), as declared: {error}."
@@ -77,6 +80,18 @@ def model(**parameters: Free | tuple[float, float]) -> Callable[[Callable[..., A
         return OwnModel(function.__name__, function, declared)
 
     return decorate
+
+
+@contextmanager
+def _evaluating_annotations() -> Iterator[None]:
+    """Python 3.14 lets an annotation name what is never imported, but inspecting or pickling then fails."""
+    try:
+        yield
+    except NameError as error:
+        raise InputError(
+            f"An annotation in your model's code names {error.name}, which is not defined when it runs. "
+            "Import it, or put the annotation in quotes."
+        ) from None
 
 
 def _parameter(name: str, given: Free | tuple[float, float]) -> Parameter:

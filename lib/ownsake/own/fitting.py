@@ -55,6 +55,8 @@ def fit(
     known = dict.fromkeys(name for model in request.models for name in model.parameters)
     if strange := [name for name in bounds if name not in known]:
         raise unknown("parameter", strange[0], known)
+    # Taken first, so that code which cannot be pickled costs no fit.
+    checksums = {model.name: model.own.checksum() for model in request.models if model.own}
     compiled, parts = [model for model in request.models if not (model.own or sampled)], []
     if compiled:
         theirs = {name: bounds[name] for model in compiled for name in model.parameters if name in bounds}
@@ -66,6 +68,8 @@ def fit(
             options = {"bounds": limits, "starts": STARTS if starts is None else starts}
             parts += (_fit_own if model.own else _fit_unpooled)(study, model, one, options)
     merged = _merge(parts, request)
+    for name, checksum in checksums.items():
+        merged.run["models"][name]["checksum"] = checksum
     merged.run["warnings"] += [f"{FOOTING} These scores cannot be set against a sampled fit's."] * sampled
     return merged
 
@@ -142,8 +146,6 @@ def _merge(parts: list[Fit], request: Request) -> Fit:
             records[name] = (
                 record | own | {"not_converged": records[name]["not_converged"] + record["not_converged"]}
             )
-    for model in request.models:
-        records[model.name] |= {"checksum": model.own.checksum()} if model.own else {}
     run = {
         "method": " and ".join(dict.fromkeys(record["method"] for record in records.values())),
         "priors": None,  # each model's are in its own record, as models may share the names of parameters

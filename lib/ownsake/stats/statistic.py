@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from math import nan
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,7 @@ class Statistic:
         """NaN stands for "does not apply", so here it equals itself."""
         if not isinstance(other, Statistic):
             return NotImplemented
-        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
-        return all(ours == theirs or (ours != ours and theirs != theirs) for ours, theirs in pairs)
+        return _without_nan(vars(self)) == _without_nan(vars(other))
 
     @property
     def effect(self) -> float:
@@ -39,3 +39,10 @@ class Statistic:
     def within(self, low: float, high: float, kind: str) -> Statistic:
         """The same with a 95% interval, which the note then names and gives."""
         return replace(self, ci_low=low, ci_high=high).noting(f"95% {kind} interval {low:.3g} to {high:.3g}")
+
+
+def _without_nan(values: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _without_nan(value) if isinstance(value, dict) else value if value == value else None
+        for name, value in values.items()
+    }
